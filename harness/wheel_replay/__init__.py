@@ -1,0 +1,1 @@
+"""Replay a pip build log in an ARMv7 container and compare the result."""

@@ -1,0 +1,9 @@
+"""How long-running work tells its caller what it is doing."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str], None]
+
+
+def silent(message: str) -> None:
+    """The Progress of a caller that does not listen."""
