@@ -91,6 +91,7 @@ class Failure(NamedTuple):
     dependency: str | None = None  # the build dependency that failed, where it is not the package itself
     versions: tuple[str, ...] = ()  # for `no-distribution`, those on offer
     remedy: str | None = None
+    signature: str | None = None  # the name of the row that matched; None for `unknown`
 
 
 @dataclass(frozen=True, kw_only=True)
