@@ -24,6 +24,10 @@ class UnavailableError(ShortfallError):
     """No source that we may ask has a file that the replay needs."""
 
 
+class NotFoundError(UnavailableError):
+    """The source answered, and does not have the file."""
+
+
 class IntegrityError(ShortfallError):
     """A download does not match its hash or signature."""
 

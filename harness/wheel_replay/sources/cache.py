@@ -1,5 +1,6 @@
 """The cache folder. Every entry appears by one atomic rename, so any number of processes can share it."""
 
+import errno
 import hashlib
 import json
 import os
@@ -9,12 +10,25 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from wheel_replay.errors import IntegrityError
+from wheel_replay.errors import InputError, IntegrityError, ShortfallError
+
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_CLOSED = (errno.EROFS, errno.EACCES)
 
 
 def key_of(*parts: object) -> str:
     """A short name for whatever follows from `parts`, which are JSON data."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
+
+
+def file_chunks(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            yield chunk
+
+
+def is_sha256(text: str) -> bool:
+    return len(text) == 64 and not text.strip("0123456789abcdef")
 
 
 class Cache:
@@ -23,15 +37,32 @@ class Cache:
 
     def area(self, name: str) -> Path:
         path = self.folder / name
-        path.mkdir(parents=True, exist_ok=True)
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise self._unusable(error) from None
         return path
+
+    def _unusable(self, error: OSError) -> ShortfallError:
+        remedy = "Set WHEEL_REPLAY_CACHE to another folder"
+        remedy += ", or make room: `wheel-replay cache prune`." if error.errno in _FULL else "."
+        return ShortfallError(f"Cannot write to the cache in {self.folder}: {error.strerror}", remedy)
+
+    @contextmanager
+    def _storing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if error.errno in _FULL or error.errno in _CLOSED:
+                raise self._unusable(error) from None
+            raise
 
     @contextmanager
     def lock(self, key: str) -> Iterator[None]:
         """Keeps other processes from doing the same slow work. The system releases it when its holder dies."""
         from filelock import FileLock
 
-        with FileLock(self.area("locks") / key):
+        with self._storing(), FileLock(self.area("locks") / key):
             yield
 
     @contextmanager
@@ -39,13 +70,16 @@ class Cache:
         """Yields a path to fill, which becomes `target` only if the block ends well."""
         partial = self.area("partial") / os.urandom(8).hex()
         try:
-            yield partial
-            partial.replace(target)
+            with self._storing():
+                yield partial
+                partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
 
     def blob(self, sha256: str) -> Path | None:
         """The stored file with this hash. A damaged one is dropped, to be fetched again."""
+        if not is_sha256(sha256):  # it comes from a lock file or a page, and is about to name a file
+            raise InputError(f"{sha256[:80]!r} is not a sha256")
         path = self.area("blobs") / sha256
         with suppress(FileNotFoundError):
             with path.open("rb") as file:

@@ -1,0 +1,86 @@
+"""Getting an Artifact's bytes into the cache."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+from wheel_replay.artifacts import Artifact
+from wheel_replay.errors import InputError, NotFoundError, UnavailableError
+from wheel_replay.settings import MIB
+from wheel_replay.sources.cache import file_chunks
+
+if TYPE_CHECKING:
+    from wheel_replay.sources import Sources
+
+SIDE_BY_SIDE = 8
+MAX_LOG = 256 * MIB
+
+
+def file_name(artifact: Artifact) -> str:
+    return PurePosixPath(artifact.path).name
+
+
+def fetch(sources: "Sources", artifact: Artifact, vendor: Path | None) -> Path:
+    if artifact.kind == "index":
+        artifact = sources.index.pin(artifact)
+    cache = sources.cache
+    if path := cache.blob(artifact.sha256):
+        return path
+    with cache.lock(artifact.sha256):
+        return cache.blob(artifact.sha256) or _from_vendor(sources, artifact, vendor) or _download(sources, artifact)
+
+
+def fetch_all(sources: "Sources", artifacts: Sequence[Artifact], vendor: Path | None) -> list[Path]:
+    if len(artifacts) < 2:
+        return [fetch(sources, artifact, vendor) for artifact in artifacts]
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(SIDE_BY_SIDE)
+    try:
+        return list(pool.map(lambda artifact: fetch(sources, artifact, vendor), artifacts))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def download_log(sources: "Sources", url: str) -> bytes:
+    if not url.lower().startswith(("http://", "https://")):
+        raise InputError("The address of a log must start with http:// or https://")
+    try:
+        return sources.http.get(url, limit=MAX_LOG)
+    except NotFoundError as error:
+        raise InputError(error.message, "Check the log's address.") from None
+
+
+def _from_vendor(sources: "Sources", artifact: Artifact, vendor: Path | None) -> Path | None:
+    """A vendor folder holds each file under its sha256."""
+    if vendor is None or not (path := vendor / artifact.sha256).is_file():
+        return None
+    return sources.cache.add_blob(file_chunks(path), artifact.sha256, f"The vendored copy of {file_name(artifact)}")
+
+
+def _download(sources: "Sources", artifact: Artifact) -> Path:
+    name = file_name(artifact)
+    fault: UnavailableError = NotFoundError(f"No source that we may ask has {name}")
+    for url in _urls(sources, artifact):
+        sources.progress(f"Fetching {name}")
+        try:
+            return sources.cache.add_blob(sources.http.stream(url), artifact.sha256, name)
+        except NotFoundError:
+            continue
+        except UnavailableError as error:
+            fault = error  # a later source may have it; if none does, the file is not known to be gone
+    raise fault
+
+
+def _urls(sources: "Sources", artifact: Artifact) -> Iterable[str]:
+    match artifact.kind:
+        case "deb":
+            return sources.debian.urls(artifact)
+        case "index":
+            return sources.index.urls(artifact)
+        case "conda":
+            return sources.conda.urls(artifact)
+        case "crate" | "toolchain":
+            from wheel_replay.sources import rust
+
+            return rust.urls(sources, artifact)
