@@ -1,0 +1,64 @@
+"""Reaches the logged sha256 by restoring what a zip stamps on its members: times, order and modes.
+
+Only headers are rewritten. Every compressed stream is the replay's own, so a hit proves that the contents are the same.
+"""
+
+import hashlib
+from collections.abc import Sequence
+
+from wheel_replay.compare.stamps.built import Built, Effort, Restored
+from wheel_replay.spec import BuildSpec
+
+__all__ = ["Built", "Effort", "Restored", "generator", "predict_generator", "restore", "size_fits"]
+
+
+def size_fits(original: BuildSpec, built: Built) -> bool:
+    """Stamps never change the size, so no search can help a wheel that fails this."""
+    return original.wheel is not None and original.wheel.size == len(built.wheel)
+
+
+def restore(original: BuildSpec, built: Built, *, effort: Effort) -> Restored | None:
+    """The built wheel with the original's stamps, if any that this effort tries give the logged sha256."""
+    if original.wheel is None or not size_fits(original, built):
+        return None
+    if hashlib.sha256(built.wheel).hexdigest() == original.wheel.sha256:
+        return Restored(built.wheel, ())
+    from wheel_replay.compare.stamps.archive import read_archive
+    from wheel_replay.compare.stamps.search import search
+
+    archive = read_archive(built.wheel)
+    found = archive and search([archive], original, built, original.wheel.sha256, effort)
+    # The search hashes pieces. The claim rests on the bytes that are handed out.
+    if found and hashlib.sha256(found[1].wheel).hexdigest() == original.wheel.sha256:
+        return found[1]
+    return None
+
+
+def generator(wheel: bytes) -> tuple[str, str] | None:
+    """The tool and version that the wheel's WHEEL file names; `bdist_wheel` is given as "wheel"."""
+    from wheel_replay.compare.stamps.archive import read_archive
+    from wheel_replay.compare.stamps.backends import read_generator
+
+    archive = read_archive(wheel)
+    return read_generator(archive) if archive else None
+
+
+def predict_generator(original: BuildSpec, built: Built, versions: Sequence[str], *, effort: Effort) -> str | None:
+    """The version of the wheel's generator that would give the logged hash, if it changed nothing but its own name.
+
+    This picks the next build to run and proves nothing: the edited bytes never leave here.
+    """
+    from wheel_replay.compare.stamps.archive import read_archive
+    from wheel_replay.compare.stamps.backends import as_written_by, read_generator
+    from wheel_replay.compare.stamps.search import search
+
+    archive = read_archive(built.wheel)
+    current = read_generator(archive) if archive else None
+    if original.wheel is None or archive is None or current is None:
+        return None
+    size = original.wheel.size
+    fitting = {
+        version: other for version in versions if (other := as_written_by(archive, current, version)).size == size
+    }
+    found = search(list(fitting.values()), original, built, original.wheel.sha256, effort) if fitting else None
+    return list(fitting)[found[0]] if found else None

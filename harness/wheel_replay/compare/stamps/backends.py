@@ -1,0 +1,82 @@
+"""Which tool wrote a wheel, how that tool stamps members, and what another release of it would have written."""
+
+import base64
+import hashlib
+import re
+import stat
+import zlib
+from typing import NamedTuple
+
+from wheel_replay.compare.stamps.archive import Archive, contents, with_contents, with_members
+
+_GENERATOR = re.compile(rb"^Generator: *([^\s(]+) *\(?([^\s)]*)", re.MULTILINE)
+_LINE_NAMES = {"wheel": "bdist_wheel"}
+
+
+class Habits(NamedTuple):
+    utc: bool = False  # stamps UTC or a fixed time, whatever the zone
+    normalises_modes: bool = False
+    walks: bool = False  # members come in the file system's order
+
+
+# By tool and first release. Of any other tool nothing is assumed.
+HABITS: dict[str, tuple[tuple[tuple[int, ...], Habits], ...]] = {
+    "wheel": (((0,), Habits(walks=True)), ((0, 27), Habits(utc=True, walks=True)), ((0, 30), Habits(utc=True))),
+    "setuptools": (((0,), Habits(utc=True)),),
+    "flit": (((0,), Habits(normalises_modes=True)),),
+}
+
+
+def read_generator(archive: Archive) -> tuple[str, str] | None:
+    for member in archive.members:
+        if member.is_metadata("WHEEL"):
+            try:
+                line = _GENERATOR.search(contents(member))
+            except zlib.error:
+                return None
+            if line:
+                name, version = (part.decode(errors="replace") for part in line.groups())
+                return "wheel" if name == _LINE_NAMES["wheel"] else name, version
+    return None
+
+
+def habits(archive: Archive) -> Habits:
+    name, version = read_generator(archive) or ("", "")
+    rows = [row for first, row in HABITS.get(name, ()) if first <= _release(version)]
+    return rows[-1] if rows else Habits()
+
+
+def as_written_by(archive: Archive, generator: tuple[str, str], version: str) -> Archive:
+    """The archive with another version wherever it names its generator, and RECORD to match."""
+    name, current = generator
+    old, new = (f"{_LINE_NAMES.get(name, name)} ({number})".encode() for number in (current, version))
+    members = list(archive.members)
+    rows = {}
+    for index, member in enumerate(members):
+        if member.is_metadata("WHEEL") or member.is_metadata("metadata.json"):
+            before = contents(member)
+            after = before.replace(old, new)
+            members[index] = with_contents(member, after)
+            rows[_record_row(before)] = _record_row(after)
+    for index, member in enumerate(members):
+        if member.is_metadata("RECORD"):
+            record = contents(member)
+            for before, after in rows.items():
+                record = record.replace(before, after)
+            members[index] = with_contents(member, record)._replace(mode=_record_mode(member.mode, name, version))
+    return with_members(archive, members)
+
+
+def _record_row(data: bytes) -> bytes:
+    return b"sha256=%s,%d" % (base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"="), len(data))
+
+
+def _record_mode(mode: int, name: str, version: str) -> int:
+    """wheel 0.40 began to mark RECORD as a regular file."""
+    if name != "wheel" or stat.S_IMODE(mode) != 0o664:
+        return mode
+    return 0o664 | (stat.S_IFREG if _release(version) >= (0, 40) else 0)
+
+
+def _release(version: str) -> tuple[int, ...]:
+    return tuple(int(number) for number in re.findall(r"\d{1,9}", version)[:3])
