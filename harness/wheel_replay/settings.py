@@ -25,6 +25,7 @@ class Settings:
     offline: bool = False
     allow_index: tuple[str, ...] = ()
     debian_mirror: str | None = None  # in place of the one in apt's sources
+    debian_keyring: str | None = None  # a file of more keys to trust, for the archives whose address the user gave
     known_sources: Mapping[str, str] = field(default_factory=dict)  # name to address, over the built-in table
 
     timeout: float = 3 * 3600.0  # seconds for one build
