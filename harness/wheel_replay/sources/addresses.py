@@ -37,3 +37,11 @@ def shown(url: str) -> str:
     parts = split(without_credentials(url))
     *folders, name = parts.path.strip("/").split("/")
     return f"{parts.netloc}/{'.../' if folders else ''}{name}"
+
+
+def same_site(url: str, site: str) -> bool:
+    """Whether `url` is on the server at `site`, or beside it as archive1.example.org is beside www.example.org."""
+    (scheme, host, port), (site_scheme, site_host, site_port) = origin(url), origin(site)
+    beside = site_host.startswith("www.") and host.endswith(site_host.removeprefix("www"))
+    # Parsers disagree on where the host of such a URL ends.
+    return (scheme, port) == (site_scheme, site_port) and (host == site_host or beside) and "\\" not in url

@@ -66,15 +66,20 @@ class Cache:
             yield
 
     @contextmanager
-    def writing(self, target: Path) -> Iterator[Path]:
-        """Yields a path to fill, which becomes `target` only if the block ends well."""
+    def _partial(self) -> Iterator[Path]:
         partial = self.area("partial") / os.urandom(8).hex()
         try:
             with self._storing():
                 yield partial
-                partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+
+    @contextmanager
+    def writing(self, target: Path) -> Iterator[Path]:
+        """Yields a path to fill, which becomes `target` only if the block ends well."""
+        with self._partial() as partial:
+            yield partial
+            partial.replace(target)
 
     def blob(self, sha256: str) -> Path | None:
         """The stored file with this hash. A damaged one is dropped, to be fetched again."""
@@ -88,16 +93,17 @@ class Cache:
             path.unlink()
         return None
 
-    def add_blob(self, chunks: Iterable[bytes], sha256: str, name: str) -> Path:
-        target, digest = self.area("blobs") / sha256, hashlib.sha256()
-        with self.writing(target) as partial:
+    def add_blob(self, chunks: Iterable[bytes], sha256: str | None, name: str) -> Path:
+        """Stores a file under its sha256, which must be the given one if one is given."""
+        digest = hashlib.sha256()
+        with self._partial() as partial:
             with partial.open("wb") as file:
                 for chunk in chunks:
                     digest.update(chunk)
                     file.write(chunk)
-            if digest.hexdigest() != sha256:
+            if sha256 is not None and digest.hexdigest() != sha256:
                 raise IntegrityError(f"{name} has sha256 {digest.hexdigest()}, not {sha256}")
-        return target
+            return partial.replace(self.area("blobs") / digest.hexdigest())
 
     def recall(self, key: str, max_age: float | None = None) -> Any:
         """The JSON data noted under `key`, or None if it is absent, damaged or older than `max_age` seconds."""
