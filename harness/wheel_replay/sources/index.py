@@ -127,7 +127,7 @@ class Index:
                         yield location, row
 
     def _sdists(self, project: str, version: str, filename: str, hashes: Mapping[str, str]) -> Iterator[Artifact]:
-        """Each index's file of this name. If none lists it, a logged sha256 may still find a cached or vendored copy."""
+        """Each index's file of this name. If none lists it, a logged sha256 may find a cached or vendored copy."""
         listed = False
         try:
             for location, row in self._search(self._configured, project, lambda row: row.filename == filename):

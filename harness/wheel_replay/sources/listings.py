@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from wheel_replay.sources.http import Page
 
 FRESH_FOR = 600.0  # seconds
-SETTLED_AFTER = 2 * 86400.0  # a log's clock has no zone, and a mirror lags behind its index
+SETTLED_AFTER = 3600.0  # seconds by which a mirror may lag behind its index
 _ACCEPT = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.1"
 _OTHER_HASHES = ("sha512", "sha384", "sha224", "sha1", "md5")
 _FILE_NAME = r"[A-Za-z0-9][A-Za-z0-9._+!-]{0,250}"

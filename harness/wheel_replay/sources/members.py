@@ -1,5 +1,10 @@
-"""Guards for the members of an archive that a stranger made."""
+"""Reading the members of an archive that a stranger made."""
 
+import posixpath
+import tarfile
+from collections.abc import Callable, Iterator
+
+from wheel_replay.artifacts import Entry
 from wheel_replay.errors import IntegrityError, LimitError
 from wheel_replay.settings import MIB
 
@@ -17,3 +22,19 @@ def member_path(name: str, archive: str) -> str:
 def check_unpacked_size(size: int, archive: str) -> None:
     if size > MAX_UNPACKED:
         raise LimitError(f"{archive} unpacks to more than the limit of {MAX_UNPACKED // MIB} MiB")
+
+
+def tar_entries(tar: tarfile.TarFile, archive: str, wanted: Callable[[str], bool]) -> Iterator[Entry]:
+    """The wanted files and links, in one pass. A hard link becomes a symbolic one."""
+    size = 0
+    for member in tar:
+        check_unpacked_size(size := size + member.size, archive)
+        if member.isdir() or not wanted(path := member_path(member.name, archive)):
+            continue
+        if member.issym():
+            yield Entry(path, "symlink", member.linkname.encode())
+        elif member.islnk():
+            target = posixpath.relpath(f"/{member_path(member.linkname, archive)}", f"/{posixpath.dirname(path)}")
+            yield Entry(path, "symlink", target.encode())
+        elif file := tar.extractfile(member):
+            yield Entry(path, "file", file.read(), 0o755 if member.mode & 0o111 else 0o644, int(member.mtime))

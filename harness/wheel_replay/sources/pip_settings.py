@@ -59,4 +59,4 @@ def _read(files: list[Path]) -> dict[str, str]:
         for section in parser.sections():
             for name, value in parser.items(section):
                 values[section, name.removeprefix("--").replace("_", "-")] = value
-    return {name: value for section in _SECTIONS for name in WANTED if (value := values.get((section, name)))}
+    return {name: values[section, name] for section in _SECTIONS for name in WANTED if values.get((section, name))}
