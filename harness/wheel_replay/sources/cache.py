@@ -49,7 +49,8 @@ class Cache:
         return ShortfallError(f"Cannot write to the cache in {self.folder}: {error.strerror}", remedy)
 
     @contextmanager
-    def _storing(self) -> Iterator[None]:
+    def storing(self) -> Iterator[None]:
+        """Turns a full disk, or a cache that is not ours to write, into a ShortfallError."""
         try:
             yield
         except OSError as error:
@@ -62,14 +63,31 @@ class Cache:
         """Keeps other processes from doing the same slow work. The system releases it when its holder dies."""
         from filelock import FileLock
 
-        with self._storing(), FileLock(self.area("locks") / key):
+        with self.storing(), FileLock(self.area("locks") / key):
             yield
+
+    def partial_path(self) -> Path:
+        """An unused path. If a kill leaves something there, `cache prune` finds it."""
+        return self.area("partial") / os.urandom(8).hex()
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """An empty folder, for the length of the block."""
+        import shutil
+
+        folder = self.partial_path()
+        try:
+            with self.storing():
+                folder.mkdir()
+                yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
     @contextmanager
     def _partial(self) -> Iterator[Path]:
-        partial = self.area("partial") / os.urandom(8).hex()
+        partial = self.partial_path()
         try:
-            with self._storing():
+            with self.storing():
                 yield partial
         finally:
             partial.unlink(missing_ok=True)

@@ -30,7 +30,7 @@ class Conda:
             raise InputError(f"{version[:40]!r} is not a Python version such as 3.7")
         if arch not in _SUBDIRS:
             raise UnavailableError(f"{CHANNEL} has no Python that we can use on {arch}")
-        rows = self._sources.cache.remember(key_of("conda", 1, version, arch), lambda: self._solve(version, arch))
+        rows = self._sources.cache.remember(key_of("conda", 2, version, arch), lambda: self._solve(version, arch))
         return tuple(Artifact("conda", CHANNEL, *row) for row in rows)
 
     def layer(self, artifacts: Sequence[Artifact], prefix: str, vendor: Path | None = None) -> Layer:
@@ -50,11 +50,10 @@ class Conda:
 
     def _solve(self, version: str, arch: str) -> object:
         import subprocess
-        import tempfile
 
         self._sources.progress(f"Finding Python {version} on {CHANNEL}")
-        with tempfile.TemporaryDirectory(dir=self._sources.cache.area("partial")) as folder:
-            files = [self._repodata(subdir, Path(folder)) for subdir in (_SUBDIRS[arch], "noarch")]
+        with self._sources.cache.scratch() as folder:
+            files = [self._repodata(subdir, folder) for subdir in (_SUBDIRS[arch], "noarch")]
             command = [sys.executable, "-P", str(Path(__file__).with_name("conda_solver.py")), CHANNEL, version, *files]
             solver = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
         if solver.returncode:
@@ -73,7 +72,7 @@ class Conda:
             packed = (sha256 and cache.blob(sha256)) or cache.add_blob(self._sources.http.stream(url), None, subdir)
             target = folder / f"{subdir}.json"
             try:
-                with cache.writing(target) as partial, partial.open("wb") as file:
+                with target.open("wb") as file:
                     unpacker = zstandard.ZstdDecompressor().decompressobj()
                     file.writelines(map(unpacker.decompress, file_chunks(packed)))
             except zstandard.ZstdError:

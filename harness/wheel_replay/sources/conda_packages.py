@@ -56,7 +56,8 @@ def _tars(package: Path, artifact: Artifact) -> Iterator[tarfile.TarFile]:
     with zipfile.ZipFile(package) as archive:
         for name in archive.namelist():
             if name.endswith(".tar.zst"):
-                with zstandard.open(archive.open(name), "rb") as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
+                stream = zstandard.ZstdDecompressor().stream_reader(archive.read(name), read_across_frames=True)
+                with tarfile.open(fileobj=stream, mode="r|") as tar:
                     yield tar
 
 

@@ -12,8 +12,10 @@ from pathlib import Path
 
 import rattler
 
-# What these alone depend on is left out with them.
-_NEEDLESS = re.compile(r"pip|setuptools|wheel|tk|ld_impl_.*|_openmp_mutex|libgomp|_libgcc_mutex|xz-.*tools")
+# What these alone depend on is left out with them. Old Pythons ask for libstdcxx-ng, and link nothing to it.
+_NEEDLESS = re.compile(
+    r"pip|setuptools|wheel|tk|ld_impl_.*|_openmp_mutex|libgomp|_libgcc_mutex|libstdcxx-ng|xz-.*tools"
+)
 # The system that the packages must run on: old enough that any root of ours will do.
 _SYSTEM = {"__glibc": "2.17", "__linux": "4.4", "__unix": "0"}
 

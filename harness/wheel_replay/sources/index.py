@@ -1,6 +1,5 @@
 """The package indexes that we may ask, as one: what existed on a date, and where each file is."""
 
-import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
@@ -9,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from wheel_replay.artifacts import Artifact
-from wheel_replay.errors import InputError, IntegrityError, NotFoundError, UnavailableError
+from wheel_replay.errors import IntegrityError, NotFoundError, UnavailableError
 from wheel_replay.sources.cache import key_of
 from wheel_replay.sources.hashes import check_hashes
-from wheel_replay.sources.listings import Listings, Location, Row
+from wheel_replay.sources.listings import Listings, Location, Row, canonical_name
 from wheel_replay.sources.pip_settings import pip_settings
 
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ class Index:
 
     def files(self, project: str, *, before: datetime | None = None, piwheels: bool = False) -> list[IndexFile]:
         """The files that existed at `before`, yanked ones too, and those of unknown age. The first of a name wins."""
-        project = _canonical(project)
+        project = canonical_name(project)
         found: dict[str, IndexFile] = {}
         released: dict[str, datetime] = {}
         for location in self._configured + self._piwheels(piwheels):
@@ -53,7 +52,7 @@ class Index:
 
     def find(self, project: str, filename: str, *, piwheels: bool = False) -> IndexFile | None:
         """The file of this name, with a sha256. With `piwheels`, piwheels' own copy comes first."""
-        project, locations = _canonical(project), self._piwheels(piwheels) + self._configured
+        project, locations = canonical_name(project), self._piwheels(piwheels) + self._configured
         for location, row in self._search(locations, project, lambda row: row.filename == filename):
             return _file(location, project, row._replace(sha256=self._sha256(location, row)))
         return None
@@ -72,7 +71,7 @@ class Index:
         self, project: str, version: str, logged: "LoggedSdist | None", *, vendor: Path | None = None
     ) -> tuple[Artifact, Path]:
         """The logged sdist, or else the one that pip would choose, checked against every logged hash."""
-        project = _canonical(project)
+        project = canonical_name(project)
         filename = logged.filename if logged else self._pips_choice(project, version)
         hashes = logged.hashes if logged else {}
         mismatch = None
@@ -99,7 +98,7 @@ class Index:
             return row.filename == artifact.path and row.sha256 in ("", artifact.sha256)
 
         locations = self._piwheels(artifact.source == "piwheels") + self._configured
-        for location, row in self._search(locations, _canonical(artifact.name), is_it):
+        for location, row in self._search(locations, canonical_name(artifact.name), is_it):
             self._listings.address(location)
             yield row.url
 
@@ -164,12 +163,6 @@ class Index:
             return path.name
 
         return str(self._sources.cache.remember(key_of("pin", row.url.partition("?")[0], row.other_hashes), download))
-
-
-def _canonical(project: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,200}[A-Za-z0-9])?", project):
-        raise InputError(f"{project[:80]!r} is not a valid package name")
-    return re.sub(r"[-_.]+", "-", project).lower()
 
 
 def _file(location: Location, project: str, row: Row) -> IndexFile:

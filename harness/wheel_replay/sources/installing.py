@@ -3,13 +3,12 @@
 import posixpath
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 from wheel_replay.artifacts import Artifact, Entry
 from wheel_replay.errors import IntegrityError
-from wheel_replay.sources.members import check_unpacked_size, member_path
+from wheel_replay.sources.members import DAMAGE, check_unpacked_size, member_path
 
 MTIME = 1_577_836_800  # 2020-01-01: a build may copy these files into a zip, which cannot hold a time before 1980
 _SHEBANG = b"#!/usr/bin/python3"
@@ -35,7 +34,7 @@ def installed_entries(wheel: Path, artifact: Artifact, site_dir: str, bin_dir: s
                 path = member_path(member.filename, artifact.path)
                 mode = 0o755 if member.external_attr >> 16 & 0o111 else 0o644
                 yield from _installed(Entry(path, "file", archive.read(member), mode, MTIME), folders, artifact.path)
-    except (zipfile.BadZipFile, zlib.error, UnicodeDecodeError, NotImplementedError) as error:
+    except DAMAGE as error:
         raise IntegrityError(f"{artifact.path} is not a valid wheel: {type(error).__name__}") from None
 
 

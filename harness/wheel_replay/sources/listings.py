@@ -5,7 +5,7 @@ import time
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
-from wheel_replay.errors import NotFoundError, UnavailableError
+from wheel_replay.errors import InputError, NotFoundError, UnavailableError
 from wheel_replay.sources import addresses
 from wheel_replay.sources.cache import is_sha256, key_of
 
@@ -19,7 +19,7 @@ FRESH_FOR = 600.0  # seconds
 SETTLED_AFTER = 3600.0  # seconds by which a mirror may lag behind its index
 _ACCEPT = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.1"
 _OTHER_HASHES = ("sha512", "sha384", "sha224", "sha1", "md5")
-_FILE_NAME = r"[A-Za-z0-9][A-Za-z0-9._+!-]{0,250}"
+FILE_NAME = r"[A-Za-z0-9][A-Za-z0-9._+!-]{0,250}"
 
 
 class Location(NamedTuple):
@@ -110,6 +110,12 @@ class Listings:
         return sorted(rows, key=lambda row: (_version_order(row.version), row.filename))
 
 
+def canonical_name(project: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,200}[A-Za-z0-9])?", project):
+        raise InputError(f"{project[:80]!r} is not a valid package name")
+    return re.sub(r"[-_.]+", "-", project).lower()
+
+
 def _key(location: Location, project: str) -> str:
     return key_of("listing", 1, location.address and addresses.without_credentials(location.address), project)
 
@@ -128,7 +134,7 @@ def _packages(page: "Page", project: str) -> list["DistributionPackage"]:
 
 
 def _usable(package: "DistributionPackage", location: Location, page_url: str) -> bool:
-    if package.package_type not in ("sdist", "wheel", "egg") or not re.fullmatch(_FILE_NAME, package.filename):
+    if package.package_type not in ("sdist", "wheel", "egg") or not re.fullmatch(FILE_NAME, package.filename):
         return False
     if location.source == "piwheels":
         return addresses.same_site(package.url, page_url)

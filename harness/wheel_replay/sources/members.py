@@ -1,7 +1,10 @@
 """Reading the members of an archive that a stranger made."""
 
+import lzma
 import posixpath
 import tarfile
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 
 from wheel_replay.artifacts import Entry
@@ -9,6 +12,8 @@ from wheel_replay.errors import IntegrityError, LimitError
 from wheel_replay.settings import MIB
 
 MAX_UNPACKED = 2048 * MIB
+# What reading a damaged archive can raise. RuntimeError is zipfile's for an encrypted member or an unknown method.
+DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
 
 
 def member_path(name: str, archive: str) -> str:
