@@ -1,20 +1,94 @@
 """Chooses the root cause among the signatures that match."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from wheel_replay.logs.failures.signature import compiled
+from wheel_replay.logs.failures.dependency import failed_dependency
+from wheel_replay.logs.failures.error_lines import LastWords
+from wheel_replay.logs.failures.signature import Rank, Signature, compiled
 from wheel_replay.logs.failures.signatures import SIGNATURES
 from wheel_replay.logs.failures.step import Step
+from wheel_replay.logs.failures.subjects import Cause, cause_of
 from wheel_replay.spec import Event, Failure
+
+_CONTEXT_LINES = 4
+_PROBE = (
+    r"conftest\.|_configtest|CMakeTmp|CMakeScratch|^/tmp/(?!pip)[^\s:]*(?:tmp|test)[^\s:/]*(?:/[^\s:/]+)?\.c(?:pp)?:"
+)
+_WARNING = r"\W*(?:\S+ )?\w*warn(?:ing)?\b|-- "
+_HAD_DISTUTILS = {f"3.{minor}" for minor in range(12)}
+
+
+class _Match(NamedTuple):
+    row: Signature
+    cause: Cause
+    rank: Rank
+    position: int  # of its line in the step
+    stage: int
 
 
 def find_failure(events: Sequence[Event], package: str, python: str | None) -> Failure | None:
+    """Why the build with these events failed. None only if there are no events."""
     if not events:
         return None
     step = Step(events)
+    last_words = LastWords(step)
+    match = _root_cause(list(_matches(step, package)), step, last_words)
+    index, lines = (match.position, (step.lines[match.position],)) if match else last_words.likeliest()
+    kind, subject = match.cause if match else ("unknown", None)
+    if subject == "distutils" and python in _HAD_DISTUTILS:
+        kind = "missing-module"  # this Python has it, and Debian packs it apart
+    event = step.events[index]
+    at = next(at for at, other in enumerate(events) if other is event)
+    failure = Failure(
+        kind,
+        subject,
+        event.line,
+        event.phase,
+        lines,
+        context=tuple((near.line, near.text) for near in events[max(0, at - _CONTEXT_LINES) : at + _CONTEXT_LINES + 1]),
+        versions=_versions_on_offer(event.text) if kind == "no-distribution" else (),
+        signature=match.row.name if match else None,
+    )
+    return failure._replace(dependency=failed_dependency(failure, events[: at + 1], step, package))
+
+
+def _matches(step: Step, package: str) -> Iterator[_Match]:
     for row in SIGNATURES:
-        if match := compiled(row.pattern).search(step.text):
-            event = step.events[step.index_at(match.start())]
-            subject = next(filter(None, match.groups()), row.subject)
-            return Failure(row.kind, subject, event.line, event.phase, (event.text,), signature=row.name)
-    return Failure("unknown", None, step.events[-1].line, step.events[-1].phase, (step.lines[-1],))
+        if row.given and not compiled(row.given).search(step.text):
+            continue
+        for found in compiled(row.pattern).finditer(step.text):
+            index = step.index_at(found.end())
+            if cause := cause_of(row, next(filter(None, found.groups()), None), step, index, package):
+                yield _Match(row, cause, _rank(row, step.lines[index]), index, step.stage_of(index))
+
+
+def _rank(row: Signature, line: str) -> Rank:
+    is_aside = compiled(_PROBE).search(line) or compiled(_WARNING).match(line)
+    return Rank.HINT if is_aside and row.rank < Rank.OVERRIDING else row.rank
+
+
+def _root_cause(matches: list[_Match], step: Step, last_words: LastWords) -> _Match | None:
+    def is_credible(match: _Match) -> bool:
+        if match.stage < step.last_stage:
+            return match.rank > Rank.HINT and not last_words.has_own_error
+        return match.rank > Rank.HINT or not last_words.is_programming_error
+
+    def weight(match: _Match) -> tuple[int, ...]:
+        if match.rank == Rank.HINT:
+            return 0, not compiled(_WARNING).match(step.lines[match.position]), match.position
+        # Of sure lines the first is the root, and the rest follow from it.
+        return 1, match.stage, match.rank, -match.position
+
+    overriding = [match for match in matches if match.rank == Rank.OVERRIDING]
+    best = max(overriding or filter(is_credible, matches), key=weight, default=None)
+    if best is None:
+        return None
+    # pip may print a step's output twice, or run the step again.
+    repeats = (match for match in matches if (match.row, match.cause, match.rank) == (best.row, best.cause, best.rank))
+    return next(repeats)
+
+
+def _versions_on_offer(line: str) -> tuple[str, ...]:
+    listed = line.partition("(from versions:")[2].partition(")")[0].replace(",", " ").split()
+    return tuple(version for version in listed if version != "none")

@@ -19,7 +19,7 @@ class Rank(IntEnum):
 
 class Signature(NamedTuple):
     name: str
-    kind: FailureKind
+    kind: FailureKind  # `unknown`: the row counts only where the subject is a name that we know, which gives the kind
     # Case is ignored, and a space also matches a line break. The first group that takes part is the subject.
     pattern: str
     subject: str | None = None  # where no group takes part
@@ -35,7 +35,6 @@ _SHORTHAND = {
     "<path>": r"(?<![^\s'\"`(=])((?:[a-z]:)?[^\s'\"`:(),=]{1,400})",
     "<q>": r"['\"`]?",
     "<any>": r".{0,300}?",
-    "<lines>": r"(?s:.{0,600}?)",
 }
 
 

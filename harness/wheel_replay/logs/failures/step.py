@@ -2,98 +2,86 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from wheel_replay.logs.failures.signature import compiled
 from wheel_replay.spec import Event
 
-_LINE_LIMIT = 700
-_HEAD_LINES = 300
-_TAIL_LINES = 1500
-_PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+# With these limits the table costs the same on a log of any size.
+_LINE_LIMIT = 600
+_HEAD_LINES = 200
+_TAIL_LINES = 1200
 
+_PLAIN_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+_PIP_STEPS = ("Installing ", "Getting ", "Preparing ", "Building ", "Running setup", "Checking ")
 _DONE = ("finished with status 'done'", "... done")
-_FAILED = (
-    r"finished with status 'error'|\.\.\. error$|exited with -?\d|subprocess-exited-with-error|did not run successfully"
-    r"|command errored out|failed building wheel|failed with error code|complete output|^error: exception:"
+_FAILED_ENDINGS = (
+    "finished with status 'error'",
+    "... error",
+    "subprocess-exited-with-error",
+    "did not run successfully.",
 )
+_FAILED_OPENINGS = ("ERROR: ", "Complete output ", "Failed building wheel")
 _BULK = ("copying ", "creating ", "adding '", "byte-compiling ", "Skipping link", "Found link", "Link requires")
-_COMPILER_REMARK = r"\S{1,400}:\d+:(?:\d+:)? (?:warning|note): |\d* ?\| "
+_COMPILER_REMARK = r"\S{1,400}:\d+:(?:\d+:)? (?:warning|note): "
+# Lines which show that the build got past whatever it printed before them.
+_PROGRESS = (
+    r"^(?:(?-i:running) (?!clean)\w+$|building '\S+' (?:extension|library)|(?-i:checking) .*\.\.\.|-- Configuring done"
+    r"|Build targets in project|-- Trying .* generator - success|.{0,60}\.\.\.\s?(?:yes|no|found|not found)\.?$)"
+)
 
 
 class Step:
     """The lines that may hold the cause, as one text to search."""
 
     def __init__(self, events: Sequence[Event]) -> None:
-        self.events = _bounded(list(_worth_reading(_failed_stretch(events)))) or [events[-1]]
-        self.lines = [_plain(event.text) for event in self.events]
+        self.events = _bounded(list(_worth_reading(_failed_stretches(events)))) or [events[-1]]
+        self.lines = [" ".join(event.text[:_LINE_LIMIT].translate(_PLAIN_QUOTES).split()) for event in self.events]
         self.text = "\n".join(self.lines)
         self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+        self._progress = [self.index_at(match.start()) for match in compiled(_PROGRESS).finditer(self.text)]
+        self.last_stage = len(self._progress)
 
     def index_at(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1
 
+    def stage_of(self, index: int) -> int:
+        """How often the build had moved on by that line."""
+        return bisect_right(self._progress, index)
 
-def _plain(text: str) -> str:
-    return " ".join(text[:_LINE_LIMIT].translate(_PLAIN_QUOTES).split())
 
-
-def _failed_stretch(events: Sequence[Event]) -> list[Event]:
+def _failed_stretches(events: Sequence[Event]) -> list[Event]:
     """Leaves out each of pip's steps that ended well: whatever it printed did no harm."""
-    failed = compiled(_FAILED)
     kept: list[Event] = []
     stretch: list[Event] = []
-    recovered = False
+    failed = recovered = False
     for event in events:
+        text = event.text
         stretch.append(event)
-        installed = event.text.startswith("Successfully installed ")
-        if installed or (event.text.endswith(_DONE) and event.text.startswith(_PIP_STEPS)):
-            if any(failed.search(each.text, 0, _LINE_LIMIT) for each in _ends(stretch)):
-                kept = stretch if recovered else kept + stretch
-                recovered = False
-            recovered = recovered or installed
-            stretch = []
-    if recovered and any(failed.search(each.text, 0, _LINE_LIMIT) for each in _ends(stretch)):
-        return stretch
+        if text.endswith(_FAILED_ENDINGS) or text.startswith(_FAILED_OPENINGS):
+            kept = [] if recovered else kept
+            failed, recovered = True, False
+        installed = text.startswith("Successfully installed ")
+        if installed or (text.endswith(_DONE) and text.startswith(_PIP_STEPS)):
+            kept += stretch if failed else []
+            stretch, failed, recovered = [], False, recovered or installed
     return kept + stretch or list(events)
-
-
-_PIP_STEPS = (
-    "Installing ",
-    "Getting ",
-    "Preparing ",
-    "Building wheel",
-    "Building editable",
-    "Running setup",
-    "Checking ",
-)
-
-
-def _ends(stretch: list[Event]) -> list[Event]:
-    """pip reports a failure just before the step's output, or just after it."""
-    return stretch[:_HEAD_LINES] + stretch[_HEAD_LINES:][-_HEAD_LINES:]
 
 
 def _worth_reading(events: list[Event]) -> Iterator[Event]:
     remark = compiled(_COMPILER_REMARK)
-    skipping = 0
+    in_logging_error = False
     for event in events:
         text = event.text
-        if text.startswith("--- Logging error ---"):
-            skipping = _HEAD_LINES
-        if skipping and _continues_logging_error(event):
-            skipping = 0 if text.startswith("Arguments:") else skipping - 1
-            continue
-        skipping = 0
-        if text and not text.startswith(_BULK) and not remark.match(text):
+        if text.startswith(("--- Logging error ---", "Arguments: ", "running ", "ERROR: ", "error: ")):
+            in_logging_error = text.startswith("---")
+        if text and not in_logging_error and not text.startswith(_BULK) and not remark.match(text):
             yield event
 
 
-def _continues_logging_error(event: Event) -> bool:
-    return not event.text.startswith(("running ", "ERROR:", "error:"))
-
-
 def _bounded(events: list[Event]) -> list[Event]:
-    """Of a very long step, the first lines that speak of an error, and its end."""
-    early = (event for event in events[:-_TAIL_LINES] if "error" in event.text.lower())
-    return [event for event, _ in zip(early, range(_HEAD_LINES), strict=False)] + events[-_TAIL_LINES:]
+    """Of a very long step: its end, and before that the first errors, each with the line after it."""
+    early = range(len(events) - _TAIL_LINES - 1)
+    errors = islice((index for index in early if "error" in events[index].text.lower()), _HEAD_LINES)
+    head = sorted({index + offset for index in errors for offset in (0, 1)})
+    return [events[index] for index in head] + events[-_TAIL_LINES:]

@@ -1,0 +1,67 @@
+"""What a build says last, whether or not a signature knows it."""
+
+from wheel_replay.logs.failures.paths import without_temporary_paths
+from wheel_replay.logs.failures.signature import compiled
+from wheel_replay.logs.failures.step import Step
+
+_SHOWN = 3
+_ERROR = (
+    r"(?-i:[\w.]*(?:Error|Exception|NotFound|Exit)(?::|$))|(?:[\w .:/-]{0,120}: |\W{1,4})?(?:fatal|error)\b(?!\.)"
+    r"|CMake Error"
+)
+# pip's account of the failure, which varies with its version and verbosity.
+_PIP = (
+    r"\W*(?:ERROR: |error: )?(?:\[present-rich\]|subprocess-exited|metadata.generation.failed|legacy-install-failure"
+    r"|failed-wheel-build|Failed (?:building|to build|cleaning)|Could not build wheels|Command errored out|exit code: "
+    r"|Command .*failed with error code|Complete output|\d+ lines of output|end of output|See above|No available output"
+    r"|(?:note|hint|cwd|command|full command|notice)\b\W|bold magenta|Encountered error while|Cleaning up|Remov(?:ed|ing) "
+    r"|Exception information|pip\._|DEPRECATION|WARNING: (?:Discarding|You are using)|You (?:are using pip|should consider)"
+    r"|Created temporary|Running (?:command|setup\.py)|.*(?:did not run successfully|exited with -?\d+$|finished with status"
+    r"|\.\.\. error$|: started$)|$)"
+)
+# These only pass on the failure of a program that the build ran.
+_ECHO = (
+    r".*(?:returned non-zero exit|(?:command|process) .*failed|CompileError|LinkError|make.*\*\*\*|ld returned"
+    r"|subcommand failed|Setup script exited)"
+)
+_PROGRAMMING_ERROR = r"(?:Key|Index|Type|Name|Attribute|Unicode\w+|UnboundLocal|Recursion|ZeroDivision)Error\b"
+_PIP_TRACEBACK = "Exception information:"
+
+
+def _build_lines(step: Step) -> list[int]:
+    pip = compiled(_PIP)
+    indexes = []
+    in_pip_traceback = False
+    for index, (event, line) in enumerate(zip(step.events, step.lines, strict=True)):
+        in_pip_traceback = line == _PIP_TRACEBACK or (in_pip_traceback and not line.startswith("Removed build"))
+        if event.kind != "chatter" and not in_pip_traceback and not pip.match(line):
+            indexes.append(index)
+    return indexes
+
+
+class LastWords:
+    def __init__(self, step: Step) -> None:
+        self._step = step
+        self._printed = _build_lines(step)
+        self._errors = [index for index in self._printed if compiled(_ERROR).match(step.lines[index])]
+        own = [index for index in self._errors if not compiled(_ECHO).match(step.lines[index])]
+        self._own = [index for index in own if step.stage_of(index) == step.last_stage]
+
+    @property
+    def has_own_error(self) -> bool:
+        """Whether the build reported an error after it last moved on, other than a program's exit status."""
+        return bool(self._own)
+
+    @property
+    def is_programming_error(self) -> bool:
+        return bool(self._own and compiled(_PROGRAMMING_ERROR).match(self._step.lines[self._own[-1]]))
+
+    def likeliest(self) -> tuple[int, tuple[str, ...]]:
+        """The index of the likeliest line, and the likeliest lines in a form that a replay repeats."""
+        ending = [index for index in self._errors if self._step.stage_of(index) == self._step.last_stage]
+        indexes = self._own or ending or self._printed or [len(self._step.lines) - 1]
+        first_seen: dict[str, int] = {}
+        for index in indexes:
+            first_seen.setdefault(without_temporary_paths(self._step.lines[index]), index)
+        lines = tuple(first_seen)[-_SHOWN:]
+        return first_seen[lines[-1]], lines

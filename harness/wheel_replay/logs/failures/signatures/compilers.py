@@ -1,0 +1,36 @@
+"""A compiler or linker rejects the code. The subject is the source file, or else the symbol."""
+
+from wheel_replay.logs.failures.signature import Rank, Signature
+
+
+def _row(name: str, pattern: str, rank: Rank = Rank.SYMPTOM, advice: str | None = None) -> Signature:
+    return Signature(name, "compile-error", pattern, rank=rank, advice=advice)
+
+
+ROWS = (
+    _row("c", r"^<path>:\d+:(?:\d+:)? (?:fatal |internal compiler )?error: "),
+    _row("msvc-c", r"^([^\n(]{1,400})\(\d+(?:,\d+)?\)\s?: (?:fatal )?error C\d+"),
+    _row("fortran-source", r"^(\S+\.f\w{0,2}):\d+[:.]\d+:\n(?:.*\n){0,6}?(?=(?:Fatal )?Error: )"),
+    _row("rust-source", r"^error(?:\[E\d+\])?: .*\n--> <path>:\d+"),
+    _row("cython-source", r"^(?<!\S)(\S+\.(?:pyx|pxd|pxi|py)):\d+:\d+: (?!warning)(?=\S)")._replace(
+        given=r"Error compiling Cython file"
+    ),
+    _row("go-source", r"^<path>(?<=\.go):\d+:\d+: "),
+    _row(
+        "compiler-option",
+        r"error: (?:unrecognized (?:command.line option|argument in option|-\w+ target:)|unknown argument:|unsupported option)"
+        r" <q>([\w=+.,-]+)",
+        advice="The build passes an option that this compiler lacks, as a rule one for another processor. "
+        "Make setup.py pass it only where it applies.",
+    ),
+    _row(
+        "linker-symbol",
+        r"(?:undefined reference to|multiple definition of) [`']([^'\n]+)'|unresolved external symbol (\S+)"
+        r"|Undefined symbols for architecture \w+:\n\"(\w+)\"",
+    ),
+    _row(
+        "linker-input",
+        r"<path>: (?:error adding symbols|file not recognized|could not read symbols): |ld: <path>: relocation <any>can ?not be",
+    ),
+    _row("crate", r"^error: could not compile `<name>`", Rank.HINT),
+)

@@ -1,0 +1,101 @@
+"""Turns what a pattern caught into a kind and a subject that a replay repeats."""
+
+import sys
+
+from wheel_replay.logs.failures import debian_packages as known
+from wheel_replay.logs.failures.paths import in_source_tree
+from wheel_replay.logs.failures.signature import Signature, compiled
+from wheel_replay.logs.failures.step import Step
+from wheel_replay.spec import FailureKind
+
+Cause = tuple[FailureKind, str | None]
+
+# Standard in some Python, but perhaps not in the one that runs this code.
+_PYTHON_2_MODULES = """
+    BaseHTTPServer CGIHTTPServer ConfigParser Cookie HTMLParser Queue SimpleHTTPServer SimpleXMLRPCServer SocketServer
+    StringIO Tkinter UserDict UserList UserString __builtin__ _winreg anydbm cPickle cStringIO commands compiler
+    cookielib copy_reg dummy_thread exceptions htmlentitydefs htmllib httplib md5 mimetools new popen2 rfc822 sets
+    sgmllib sha thread urllib2 urlparse xmlrpclib
+"""
+_PYTHON_3_MODULES = """
+    aifc annotationlib asynchat asyncore audioop binhex cgi cgitb chunk compression crypt distutils dummy_threading
+    formatter imghdr imp lib2to3 macpath mailcap msilib nis nntplib ossaudiodev parser pipes smtpd sndhdr spwd sunau
+    symbol telnetlib uu xdrlib
+"""
+_STANDARD_MODULES = sys.stdlib_module_names.union(_PYTHON_2_MODULES.split(), _PYTHON_3_MODULES.split())
+_BUILD_MODULES = {
+    name.lower(): name
+    for name in ("Cython", "cffi", "numpy", "pybind11", "scipy", "setuptools", "setuptools_rust", "tensorflow", "torch")
+} | {"pytorch": "torch"}
+_TOOL_ALIASES = {"rust": "rustc", "pkgconfig": "pkg-config", "unix makefiles": "make", "cc": "gcc", "c++": "g++"}
+_URL = r"\b(?:https?|ftp|git|ssh)://[^\s'\"`<>)\]]*[^\s'\"`<>)\].,:;]"
+_FETCHING = r"download|fetch|clon|retriev|url|access|submodule|wget|\bget\b|^--\d{4}-|^'?\w+://\S+$"
+_URL_REACH = 80
+
+
+def cause_of(row: Signature, caught: str | None, step: Step, index: int, package: str) -> Cause | None:
+    """None where the match says nothing after all."""
+    if row.kind == "build-downloads":
+        return row.kind, _url_near(step, index)
+    if row.kind == "network":
+        host = compiled(r"host='([\w.-]+)'|://(?:[^/\s@]*@)?([\w.-]+)").search(step.lines[index])
+        return row.kind, host and (host[1] or host[2])
+    if caught is None:
+        return row.kind, row.subject
+    if row.kind == "unknown":
+        return _known_thing(caught.rstrip("."))
+    if row.kind.startswith("missing-"):
+        return _missing(row.kind, caught, package)
+    if row.kind == "no-distribution":
+        return row.kind, caught.rstrip(".")
+    return row.kind, in_source_tree(caught, package)
+
+
+def _missing(kind: FailureKind, name: str, package: str) -> Cause:
+    if kind == "missing-module":
+        top = name.partition(".")[0]
+        return ("python-incompatible" if top in _STANDARD_MODULES else kind), top or name
+    if kind == "missing-tool":
+        return kind, _tool(name)
+    if kind == "missing-library":
+        thing = _known_thing(name)
+        return thing if thing and thing[0] != kind else (kind, name.rstrip("."))
+    if kind == "missing-file" and _is_program(name):
+        return "missing-tool", _tool(name)
+    return kind, in_source_tree(name, package) if kind == "missing-file" or name.startswith("/") else name
+
+
+def _tool(path: str) -> str:
+    name = path.replace("\\", "/").rpartition("/")[2]
+    lower = _TOOL_ALIASES.get(name.lower(), name.lower())
+    return lower if lower in known.TOOLS else name
+
+
+def _is_program(name: str) -> bool:
+    return name in known.TOOLS or bool(compiled(r"(?:.*/s?bin/[\w.+-]+|(?-i:[a-z][\w.-]*[-_]config))$").match(name))
+
+
+def _known_thing(name: str) -> Cause | None:
+    if name.endswith((".h", ".hpp")):
+        return "missing-header", name
+    if name.lower() in _BUILD_MODULES:
+        return "missing-module", _BUILD_MODULES[name.lower()]
+    if _is_program(_tool(name)):
+        return "missing-tool", _tool(name)
+    if known.library_package(name) or compiled(r"(?-i:lib)(?!rar)[\w.+-]{2,}$").match(name):
+        return "missing-library", name
+    return None
+
+
+def _url_near(step: Step, index: int) -> str | None:
+    """The address on that line, or else on the nearest line that speaks of fetching."""
+    nearby = range(max(0, index - _URL_REACH), min(len(step.lines), index + _URL_REACH))
+    for other in sorted(nearby, key=lambda other: abs(other - index)):
+        line = step.lines[other]
+        if pool := compiled(r"(HTTPS?)ConnectionPool\(host='([\w.-]+)', port=(\d+)<any>with url: (\S+)").search(line):
+            port = "" if pool[3] in ("80", "443") else f":{pool[3]}"
+            return f"{pool[1].lower()}://{pool[2]}{port}{pool[4]}"
+        url = compiled(_URL).search(line)
+        if url and (other == index or compiled(_FETCHING).search(line)):
+            return url[0]
+    return None
