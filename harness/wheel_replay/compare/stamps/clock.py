@@ -4,11 +4,22 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from wheel_replay.spec import Event
 
 _VARYING = re.compile(r"/tmp\S*|filename=.*")
 _COMPARED_LENGTH = 60
+_UNEVEN_PACE = 0.3  # a replay is not faster by the same factor throughout
+
+Span = tuple[float, float]
+
+
+class Window(NamedTuple):
+    """When something happened, by the original log's clock."""
+
+    likely: Span
+    bracket: Span  # the log's lines on either side
 
 
 class Clock:
@@ -17,25 +28,23 @@ class Clock:
         times = [event.time for event in original if event.time is not None]
         self.first, self.last = times[0], max(times)
         self.blur = _blur(original)
-        self.replay_blur = _blur(replay)
+        self._replay_blur = _blur(replay)
         shared = _rising(_shared_lines(original, replay)) or [(started, self.first), (finished, self.last)]
         self._replay = [replayed for replayed, _ in shared]
         self._original = [logged for _, logged in shared]
 
-    def earliest(self, replayed: float) -> float:
-        replayed -= self.replay_blur
-        return self._between(bisect_left(self._replay, replayed), replayed)
+    def carry(self, replayed: Span) -> Window:
+        start, stop = replayed[0] - self._replay_blur, replayed[1]
+        line_before, earliest, _ = self._between(bisect_left(self._replay, start), start, -_UNEVEN_PACE)
+        _, latest, line_after = self._between(bisect_right(self._replay, stop), stop, _UNEVEN_PACE)
+        return Window((earliest, latest), (line_before, line_after))
 
-    def latest(self, replayed: float) -> float:
-        return self._between(bisect_right(self._replay, replayed), replayed)
-
-    def _between(self, after: int, replayed: float) -> float:
-        if after == 0:
-            return self._original[0]
-        if after == len(self._replay):
-            return self._original[-1]
-        share = (replayed - self._replay[after - 1]) / (self._replay[after] - self._replay[after - 1])
-        return self._original[after - 1] + share * (self._original[after] - self._original[after - 1])
+    def _between(self, after: int, replayed: float, margin: float) -> tuple[float, float, float]:
+        """The shared line before, the time in proportion between the two, and the line after."""
+        before, after = max(after - 1, 0), min(after, len(self._replay) - 1)
+        share = (replayed - self._replay[before]) / (self._replay[after] - self._replay[before] or 1)
+        start, stop = self._original[before], self._original[after]
+        return start, start + (share + margin * min(share, 1 - share)) * (stop - start), stop
 
 
 def _blur(events: Sequence[Event]) -> float:

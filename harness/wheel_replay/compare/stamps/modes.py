@@ -23,12 +23,13 @@ UMASK_COSTS = {
 _AGAINST_THE_LOG = 6.0
 _CHANGING_MODE = re.compile(r"changing mode of .* from (6[0246][0246]) to ")
 
-Kind = Literal["file", "metadata", "made", "linked", "program", "script"]
+Kind = Literal["file", "metadata", "made", "library", "linked", "program", "script"]
 # By kind: the mode that the file is created with, and the bits that are then set whatever the umask.
 RULES: dict[Kind, tuple[int, int]] = {
     "file": (0o666, 0),
     "metadata": (0o666, 0),
     "made": (0o666, 0),
+    "library": (0o666, 0),  # compiled, and not executable
     "linked": (0o777, 0),
     "program": (0o777, 0o111),  # an executable file of the sdist, as pip unpacks it
     "script": (0o666, 0o555),  # distutils' build_scripts
@@ -36,7 +37,7 @@ RULES: dict[Kind, tuple[int, int]] = {
 # Exceptions that some builds make, with their costs.
 _EXCEPTIONS: tuple[tuple[float, dict[Kind, tuple[int, int]]], ...] = (
     (0.5, {"metadata": (0, 0o644)}),  # newer setuptools copies a PKG-INFO whose mode it has set
-    (2.0, {"script": (0o777, 0o555)}),  # a script that was executable in the sdist and is copied as it is
+    (0.5, {"library": (0, 0o644)}),  # installed by CMake on Debian
     (2.0, {"program": (0o777, 0)}),  # a program that the build linked
     (2.0, {"linked": (0, 0o755)}),  # installed by CMake, or set by setuptools-rust
     (2.5, {"linked": (0o777, 0o111)}),  # a library that came in the sdist
@@ -78,6 +79,8 @@ def _kind(member: Member) -> Kind | None:
     """None for a mode that umask 022 cannot have given, such as RECORD's 664."""
     permissions = member.mode & 0o777
     if permissions == 0o644:
+        if member.compiled:
+            return "library"
         if member.is_metadata("METADATA"):
             return "metadata"
         return "made" if member.is_metadata("WHEEL") or member.is_metadata("RECORD") else "file"

@@ -20,7 +20,7 @@ class Budget(NamedTuple):
     passes: int  # a big wheel may be hashed this often, even if that is more work
 
 
-BUDGETS: dict[Effort, Budget] = {"quick": Budget(40_000_000, 4), "full": Budget(1_500_000_000, 100)}
+BUDGETS: dict[Effort, Budget] = {"quick": Budget(100_000_000, 4), "full": Budget(4_000_000_000, 100)}
 
 
 def search(

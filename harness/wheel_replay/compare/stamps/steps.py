@@ -6,13 +6,15 @@ The row is a Markov chain: a moment stays in the step of the one before it, unle
 import heapq
 import math
 from collections.abc import Sequence
-from functools import cache
-from itertools import count
+from functools import cache, partial
+from itertools import count, pairwise
 
 from wheel_replay.compare.stamps.archive import STEP
+from wheel_replay.compare.stamps.clock import Span, Window
 from wheel_replay.compare.stamps.likeliest import Guesses
 from wheel_replay.compare.stamps.moments import Moment
 
+_TINY = 1e-9  # nothing is impossible
 _MOST_STEPS = 600  # considered for one moment
 _TAIL_STEPS = 400  # considered outside the likely spans, for all moments together
 
@@ -62,42 +64,43 @@ class _Chain:
     def choices(self, index: int, previous: int | None) -> list[tuple[float, int]]:
         """The steps for a moment, each with its cost over the likeliest."""
         moment = self._moments[index]
-        odds = self._odds(moment.likely, moment.possible)
+        odds = self._odds(moment.window, moment.possible)
         if previous is not None and moment.apart < 1:
             odds = self._following(self._moments[index - 1], previous, moment, odds)
         best = max(odds.values())
-        return sorted((math.log(best / chance), step) for step, chance in odds.items() if chance > 0)
+        return sorted((math.log(best / chance), step) for step, chance in odds.items())
 
     def _following(self, before: Moment, previous: int, moment: Moment, alone: dict[int, float]) -> dict[int, float]:
+        passed_before = partial(_passed, before.window, before.possible)
         edge = previous + STEP
-        odds_before = self._odds(before.likely, before.possible).get(previous, 0) + 1e-9
-        between = _passed(before.likely, before.possible, edge) - _passed(moment.likely, moment.possible, edge)
+        between = passed_before(edge) - _passed(moment.window, moment.possible, edge)
         apart = moment.apart if moment.apart >= 0.5 else moment.apart / self._crowd
-        ahead = min(max(between / odds_before, apart), 1 - apart / 10)
-        stray = apart / 4  # the order of the moments is itself a guess
-        later = sum(chance for step, chance in alone.items() if step > previous) + 1e-9
-        earlier = sum(chance for step, chance in alone.items() if step < previous) + 1e-9
-        # A moment that went astray does not take along one that is known to be elsewhere.
-        back = max(stray, 1 - _passed(before.likely, before.possible, previous) / earlier)
+        ahead = max(between / (passed_before(edge) - passed_before(previous) + _TINY), apart)
+        ahead = min(ahead, 1 - apart / 10)
+        later = sum(chance for step, chance in alone.items() if step > previous) + _TINY
+        earlier = sum(chance for step, chance in alone.items() if step < previous) + _TINY
+        # The order of the moments is itself a guess, and one that went astray does not take the next one along.
+        back = max(apart / 4, 1 - passed_before(previous) / earlier)
         odds = {step: chance * (ahead / later if step > previous else back) for step, chance in alone.items()}
         odds[previous] = 1 - ahead
         return odds
 
-    def _odds_by_step(self, likely: tuple[float, float], possible: tuple[float, float]) -> dict[int, float]:
-        first = int(min(likely[0] - 1, max(likely[0] - self._tail, possible[0])) // STEP)
-        last = int(max(likely[1] + 1, min(likely[1] + self._tail, possible[1])) // STEP)
+    def _odds_by_step(self, window: Window, possible: Span) -> dict[int, float]:
+        start, stop = window.likely
+        first = int(min(start - 1, max(start - self._tail, possible[0])) // STEP)
+        last = int(max(stop + 1, min(stop + self._tail, possible[1])) // STEP)
         edges = [STEP * number for number in range(max(first, last - _MOST_STEPS), last + 2)]
-        passed = [_passed(likely, possible, edge) for edge in edges]
-        return {edges[at]: passed[at + 1] - passed[at] + 1e-9 for at in range(len(edges) - 1)}
+        passed = [_passed(window, possible, edge) for edge in edges]
+        return {edge: after - before + _TINY for edge, (before, after) in zip(edges, pairwise(passed), strict=False)}
 
 
-def _passed(likely: tuple[float, float], possible: tuple[float, float], time: float) -> float:
-    """The odds that the moment lies before this time: mostly in its likely span, else near it, else anywhere."""
-    start, stop = likely
-    near = 0.3 + (stop - start) / 2
+def _passed(window: Window, possible: Span, time: float) -> float:
+    """The odds that a moment lies before this time. A busy machine stamps lines late, so it may be before them."""
+    start, stop = window.bracket
     return (
-        0.88 * _share(start, stop, time)
-        + 0.1 * _share(start - 2 * near, stop + near, time)
+        0.6 * _share(*window.likely, time)
+        + 0.3 * _share(start, stop, time)
+        + 0.08 * _share(start - 0.8, stop + 0.3, time)
         + 0.02 * _share(*possible, time)
     )
 

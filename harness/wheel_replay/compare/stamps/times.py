@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wheel_replay.compare.stamps.archive import FIRST_TIME, STEP, Member
 from wheel_replay.compare.stamps.built import Built
 from wheel_replay.compare.stamps.likeliest import Guesses, merged, pairs
-from wheel_replay.compare.stamps.moments import Moment, moments, replay_span
+from wheel_replay.compare.stamps.moments import Moment, moments, replay_span, widened
 from wheel_replay.compare.stamps.steps import patterns
 from wheel_replay.compare.stamps.zones import OFFSETS, local_times, offset_name
 from wheel_replay.spec import BuildSpec
@@ -17,7 +17,7 @@ from wheel_replay.spec import BuildSpec
 FIXED_TIMES = frozenset({1451606400, 1580601600, FIRST_TIME})
 LONGEST_SKEW = 120
 _SKEW_PHASES = 8  # the fractions of a step by which the clocks are tried apart
-_SKEW_COST = 4.0
+_SKEW_COST = 4.5
 _DOUBT_COST = 1.5
 
 
@@ -32,9 +32,9 @@ class Timing(NamedTuple):
         words = []
         if self.generated:
             parts = [f"times of {self.generated} generated member{'s' * (self.generated != 1)}"]
-            if self.skew:
+            if abs(self.skew) >= 1:
                 side = "behind" if self.skew > 0 else "ahead of"
-                parts.append(f"about {max(1, round(abs(self.skew)))} s {side} the log's clock")
+                parts.append(f"about {round(abs(self.skew))} s {side} the log's clock")
             if self.offset:
                 parts.append(f"zone {offset_name(self.offset)}")
             words.append(", ".join(parts))
@@ -115,8 +115,7 @@ def _readings(members: Sequence[Member], original: BuildSpec, built: Built) -> l
 
 def _skewed(moment: Moment, phase: float) -> Moment:
     slack = STEP / _SKEW_PHASES / 2
-    start, stop = moment.likely
-    return moment._replace(likely=(start - phase - slack, stop - phase + slack))
+    return moment._replace(window=widened(moment.window, -phase - slack, -phase + slack))
 
 
 @cache
