@@ -70,7 +70,7 @@ def _rank(row: Signature, line: str) -> Rank:
 
 def _root_cause(matches: list[_Match], step: Step, last_words: LastWords) -> _Match | None:
     def is_credible(match: _Match) -> bool:
-        if match.stage < step.last_stage:
+        if match.stage < last_words.stage:
             return match.rank > Rank.HINT and not last_words.has_own_error
         return match.rank > Rank.HINT or not last_words.is_programming_error
 

@@ -14,9 +14,12 @@ _PIP = (
     r"\W*(?:ERROR: |error: )?(?:\[present-rich\]|subprocess-exited|metadata.generation.failed|legacy-install-failure"
     r"|failed-wheel-build|Failed (?:building|to build|cleaning)|Could not build wheels|Command errored out|exit code: "
     r"|Command .*failed with error code|Complete output|\d+ lines of output|end of output|See above|No available output"
-    r"|(?:note|hint|cwd|command|full command|notice)\b\W|bold magenta|Encountered error while|Cleaning up|Remov(?:ed|ing) "
-    r"|Exception information|pip\._|DEPRECATION|WARNING: (?:Discarding|You are using)|You (?:are using pip|should consider)"
-    r"|Created temporary|Running (?:command|setup\.py)|.*(?:did not run successfully|exited with -?\d+$|finished with status"
+    r"|(?:note|hint|cwd|command|full command|notice)\b\W|bold magenta|Encountered error while|Cleaning up"
+    r"|Remov(?:ed|ing) "
+    r"|Exception information|pip\._|DEPRECATION|WARNING: (?:Discarding|You are using)"
+    r"|You (?:are using pip|should consider)"
+    r"|Created temporary|Running (?:command|setup\.py)"
+    r"|.*(?:did not run successfully|exited with -?\d+$|finished with status"
     r"|\.\.\. error$|: started$)|$)"
 )
 # These only pass on the failure of a program that the build ran.
@@ -40,16 +43,20 @@ def _build_lines(step: Step) -> list[int]:
 
 
 class LastWords:
+    """The errors that a build reported after it last moved on."""
+
     def __init__(self, step: Step) -> None:
         self._step = step
         self._printed = _build_lines(step)
-        self._errors = [index for index in self._printed if compiled(_ERROR).match(step.lines[index])]
-        own = [index for index in self._errors if not compiled(_ECHO).match(step.lines[index])]
-        self._own = [index for index in own if step.stage_of(index) == step.last_stage]
+        errors = [index for index in self._printed if compiled(_ERROR).match(step.lines[index])]
+        # Buffered output can follow the last error, so the end of the step need not be where it failed.
+        self.stage = step.stage_of(errors[-1] if errors else len(step.lines))
+        self._errors = [index for index in errors if step.stage_of(index) == self.stage]
+        self._own = [index for index in self._errors if not compiled(_ECHO).match(step.lines[index])]
 
     @property
     def has_own_error(self) -> bool:
-        """Whether the build reported an error after it last moved on, other than a program's exit status."""
+        """Whether any of them says more than a program's exit status."""
         return bool(self._own)
 
     @property
@@ -58,10 +65,13 @@ class LastWords:
 
     def likeliest(self) -> tuple[int, tuple[str, ...]]:
         """The index of the likeliest line, and the likeliest lines in a form that a replay repeats."""
-        ending = [index for index in self._errors if self._step.stage_of(index) == self._step.last_stage]
-        indexes = self._own or ending or self._printed or [len(self._step.lines) - 1]
+        indexes = self._own or self._errors or self._printed or [len(self._step.lines) - 1]
         first_seen: dict[str, int] = {}
         for index in indexes:
-            first_seen.setdefault(without_temporary_paths(self._step.lines[index]), index)
+            first_seen.setdefault(without_temporary_paths(self._message(index)), index)
         lines = tuple(first_seen)[-_SHOWN:]
         return first_seen[lines[-1]], lines
+
+    def _message(self, index: int) -> str:
+        line = self._step.lines[index]
+        return f"{line} {self._step.lines[index + 1]}" if line.endswith(":") and index + 1 in self._printed else line

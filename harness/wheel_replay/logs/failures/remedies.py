@@ -105,7 +105,7 @@ def _build_beside(requirement: str, failure: Failure, spec: BuildSpec) -> str:
 
 def _choose_version(name: str, versions: tuple[str, ...]) -> str:
     if not versions:
-        return f"The index has no file of {_quoted(name)} for this Python and platform. Check the name, or ask for an sdist."
+        return f"The index has no sdist of {_quoted(name)}, and no wheel for this Python and platform. Check the name."
     offered = ", ".join(map(_quoted, versions[-_VERSIONS_SHOWN:]))
     return (
         f"That version has no sdist or wheel for this Python and platform. The latest on offer are {offered}: "

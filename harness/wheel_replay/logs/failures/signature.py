@@ -32,6 +32,7 @@ class Signature(NamedTuple):
 _SHORTHAND = {
     # A name starts only where a word does, which keeps a search linear.
     "<name>": r"(?<![\w.+-])(\w[\w.+-]{0,80})",
+    "<rest>": r"(\w[\w.+-]{0,80})",  # a name that follows a prefix, such as -l
     "<path>": r"(?<![^\s'\"`(=])((?:[a-z]:)?[^\s'\"`:(),=]{1,400})",
     "<q>": r"['\"`]?",
     "<any>": r".{0,300}?",

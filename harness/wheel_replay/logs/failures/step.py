@@ -22,7 +22,16 @@ _FAILED_ENDINGS = (
     "did not run successfully.",
 )
 _FAILED_OPENINGS = ("ERROR: ", "Complete output ", "Failed building wheel")
-_BULK = ("copying ", "creating ", "adding '", "byte-compiling ", "Skipping link", "Found link", "Link requires")
+_BULK = (
+    "copying ",
+    "creating ",
+    "adding '",
+    "byte-compiling ",
+    "raise ",
+    "Skipping link",
+    "Found link",
+    "Link requires",
+)
 _COMPILER_REMARK = r"\S{1,400}:\d+:(?:\d+:)? (?:warning|note): "
 # Lines which show that the build got past whatever it printed before them.
 _PROGRESS = (
@@ -40,7 +49,6 @@ class Step:
         self.text = "\n".join(self.lines)
         self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
         self._progress = [self.index_at(match.start()) for match in compiled(_PROGRESS).finditer(self.text)]
-        self.last_stage = len(self._progress)
 
     def index_at(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1
@@ -75,6 +83,8 @@ def _worth_reading(events: list[Event]) -> Iterator[Event]:
         text = event.text
         if text.startswith(("--- Logging error ---", "Arguments: ", "running ", "ERROR: ", "error: ")):
             in_logging_error = text.startswith("---")
+        if text.startswith("WARNING: Discarding ") and "Command errored out" in text:
+            return  # pip 20.3 to 21.3 goes on to other releases, and ends by saying that it found none
         if text and not in_logging_error and not text.startswith(_BULK) and not remark.match(text):
             yield event
 

@@ -28,6 +28,7 @@ _BUILD_MODULES = {
     for name in ("Cython", "cffi", "numpy", "pybind11", "scipy", "setuptools", "setuptools_rust", "tensorflow", "torch")
 } | {"pytorch": "torch"}
 _TOOL_ALIASES = {"rust": "rustc", "pkgconfig": "pkg-config", "unix makefiles": "make", "cc": "gcc", "c++": "g++"}
+_EVERYDAY_WORDS = frozenset({"ar", "cap", "go", "ld", "node", "patch", "python3", "usb", "z"})
 _URL = r"\b(?:https?|ftp|git|ssh)://[^\s'\"`<>)\]]*[^\s'\"`<>)\].,:;]"
 _FETCHING = r"download|fetch|clon|retriev|url|access|submodule|wget|\bget\b|^--\d{4}-|^'?\w+://\S+$"
 _URL_REACH = 80
@@ -43,23 +44,28 @@ def cause_of(row: Signature, caught: str | None, step: Step, index: int, package
     if caught is None:
         return row.kind, row.subject
     if row.kind == "unknown":
-        return _known_thing(caught.rstrip("."))
+        name = caught.rstrip(".")
+        return None if name.lower() in _EVERYDAY_WORDS else _known_thing(name)
     if row.kind.startswith("missing-"):
-        return _missing(row.kind, caught, package)
+        return _missing(row, caught, package)
     if row.kind == "no-distribution":
         return row.kind, caught.rstrip(".")
+    if caught == "<string>":  # how the build backend runs setup.py
+        return row.kind, "setup.py"
     return row.kind, in_source_tree(caught, package)
 
 
-def _missing(kind: FailureKind, name: str, package: str) -> Cause:
+def _missing(row: Signature, name: str, package: str) -> Cause:
+    kind = row.kind
     if kind == "missing-module":
         top = name.partition(".")[0]
         return ("python-incompatible" if top in _STANDARD_MODULES else kind), top or name
     if kind == "missing-tool":
         return kind, _tool(name)
     if kind == "missing-library":
-        thing = _known_thing(name)
-        return thing if thing and thing[0] != kind else (kind, name.rstrip("."))
+        name = name.rstrip(".")
+        thing = None if row.name == "linker-library" else _known_thing(name)
+        return thing or (kind, name)
     if kind == "missing-file" and _is_program(name):
         return "missing-tool", _tool(name)
     return kind, in_source_tree(name, package) if kind == "missing-file" or name.startswith("/") else name

@@ -15,7 +15,7 @@ _NO_MODULE = r"Error: No module named <q>"
 _NO_NAME = r"cannot import name <q>"
 
 ROWS = (
-    _setuptools("use-2to3", "<58", rf"use_2to3 is invalid|{_NO_NAME}\w*2to3|{_NO_MODULE}setuptools\.lib2to3_ex"),
+    _setuptools("use-2to3", "<58", rf"use_2to3`? is invalid|{_NO_NAME}\w*2to3|{_NO_MODULE}setuptools\.lib2to3_ex"),
     _setuptools("feature", "<46", rf"{_NO_NAME}Feature\b"),
     _setuptools("pkg-resources", "<82", rf"{_NO_MODULE}pkg_resources\b"),
     _setuptools("test-command", "<72", rf"{_NO_MODULE}setuptools\.command\.test\b"),
@@ -47,7 +47,8 @@ ROWS = (
         rf"{_NO_MODULE}(?:setuptools\.\w|distutils\.command\.(?:bdist_\w+|upload|register))"
         rf"|{_NO_NAME}\w+' from '(?:setuptools|pkg_resources|distutils)\b"
         r"|AttributeError: (?:module '(?:setuptools|pkg_resources|distutils)[\w.]*'|'Distribution' object) has no attr"
-        r"|Compiler\.__init__\(\) takes|unexpected keyword argument 'dry_run'|RemovedCommandError: |RemovedConfigError: ",
+        r"|Compiler\.__init__\(\) takes|unexpected keyword argument 'dry_run'|RemovedCommandError: "
+        r"|RemovedConfigError: ",
     ),
     _row(
         "pip-internals",
@@ -109,7 +110,8 @@ ROWS = (
         "rustc",
         None,
         r"requires rustc \d|rustc \S+ is not supported by the following|Rust \S+ does not match extension requirement"
-        r"|feature `edition20\d\d` is required|this version of Cargo is older than|lock file version `?\d+`? (?:requires|was)"
+        r"|feature `edition20\d\d` is required|this version of Cargo is older than"
+        r"|lock file version `?\d+`? (?:requires|was)"
         r"|error\[E0658\]|error\[E0554\]|supported edition values are|namespaced features with the `dep:` prefix",
         "Install a Rust that the package accepts: rustup update stable",
     ),
@@ -117,7 +119,8 @@ ROWS = (
         "old-compiler",
         "gcc",
         None,
-        r"error: unrecognized command.line option '-std=|requires (?:GCC|g\+\+) >=|Unsupported compiler -- at least C\+\+"
+        r"error: unrecognized command.line option '-std=|requires (?:GCC|g\+\+) >="
+        r"|Unsupported compiler -- at least C\+\+"
         r"|error: <any>unsupported GNU version",
         "Build with a compiler that the package supports, such as that of a newer distribution.",
     ),

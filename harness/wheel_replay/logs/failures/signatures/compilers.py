@@ -8,17 +8,21 @@ def _row(name: str, pattern: str, rank: Rank = Rank.SYMPTOM, advice: str | None 
 
 
 ROWS = (
-    _row("c", r"^<path>:\d+:(?:\d+:)? (?:fatal |internal compiler )?error: "),
+    Signature(
+        "assembler", "compile-error", r"^(?:\{standard input\}|/\S+/cc\w{6}\.s):\d+: Error: ", "assembler", Rank.SYMPTOM
+    ),
+    _row("c", r"^<path>:\d+:(?:\d+:)? (?:fatal |internal compiler )?(?-i:[Ee]rror): "),
     _row("msvc-c", r"^([^\n(]{1,400})\(\d+(?:,\d+)?\)\s?: (?:fatal )?error C\d+"),
     _row("fortran-source", r"^(\S+\.f\w{0,2}):\d+[:.]\d+:\n(?:.*\n){0,6}?(?=(?:Fatal )?Error: )"),
     _row("rust-source", r"^error(?:\[E\d+\])?: .*\n--> <path>:\d+"),
-    _row("cython-source", r"^(?<!\S)(\S+\.(?:pyx|pxd|pxi|py)):\d+:\d+: (?!warning)(?=\S)")._replace(
+    _row("cython-source", r"^(\S+\.(?:pyx|pxd|pxi|py)):\d+:\d+: (?!warning)(?=\S)")._replace(
         given=r"Error compiling Cython file"
     ),
     _row("go-source", r"^<path>(?<=\.go):\d+:\d+: "),
     _row(
         "compiler-option",
-        r"error: (?:unrecognized (?:command.line option|argument in option|-\w+ target:)|unknown argument:|unsupported option)"
+        r"error: (?:unrecognized (?:command.line option|argument in option|-\w+ target:)|unknown argument:"
+        r"|unsupported option)"
         r" <q>([\w=+.,-]+)",
         advice="The build passes an option that this compiler lacks, as a rule one for another processor. "
         "Make setup.py pass it only where it applies.",
@@ -30,7 +34,8 @@ ROWS = (
     ),
     _row(
         "linker-input",
-        r"<path>: (?:error adding symbols|file not recognized|could not read symbols): |ld: <path>: relocation <any>can ?not be",
+        r"<path>: (?:error adding symbols|file not recognized|could not read symbols): "
+        r"|ld: <path>: relocation <any>can ?not be",
     ),
     _row("crate", r"^error: could not compile `<name>`", Rank.HINT),
 )

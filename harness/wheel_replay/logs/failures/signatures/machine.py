@@ -48,7 +48,8 @@ ROWS = (
     Signature(
         "time",
         "resources",
-        r"Command <any> timed out after [\d.]+ seconds|CPU time limit exceeded|exceeded the maximum (?:execution )?time",
+        r"Command <any> timed out after [\d.]+ seconds|CPU time limit exceeded"
+        r"|exceeded the maximum (?:execution )?time",
         "time",
     ),
     Signature("open-files", "resources", r"\] Too many open files", "open files"),
@@ -63,7 +64,8 @@ ROWS = (
         "pip-transfer",
         "network",
         r"^pip\._vendor\.(?:requests|urllib3)[\w.]+(?:Error|Timeout)\b|HTTP error \d+ while getting"
-        r"|Could not install packages due to an \w+: (?:HTTPS?ConnectionPool|\(.Connection|Missing dependencies for SOCKS)"
+        r"|Could not install packages due to an \w+: (?:HTTPS?ConnectionPool|\(.Connection"
+        r"|Missing dependencies for SOCKS)"
         r"|^error: incomplete-download|^pip\._internal\.exceptions\.NetworkConnectionError",
         rank=Rank.OVERRIDING,
     ),
@@ -85,19 +87,21 @@ ROWS = (
         "python-fetch",
         "build-downloads",
         r"<urlopen error |HTTP Error \d{3}:|^socket\.gaierror|\[Errno socket error\]"
-        r"|^(?:requests|urllib3|httpx|httpcore)\.[\w.]{0,40}(?:Error|Timeout):|HTTPS?ConnectionPool\(host=<any>Max retries",
+        r"|^(?:requests|urllib3|httpx|httpcore)\.[\w.]{0,40}(?:Error|Timeout):"
+        r"|HTTPS?ConnectionPool\(host=<any>Max retries",
     ),
     Signature(
         "tool-fetch",
         "build-downloads",
         r"^curl: \(\d+\) |^wget: (?:unable to resolve|bad address)|Could(?: not|n't) resolve host|Each download failed"
-        r"|error: downloading '|file DOWNLOAD (?:cannot|failed)|dial tcp[: ]|npm (?:ERR!|error) (?:network|code E(?:AI_|NOTF))"
+        r"|error: downloading '|file DOWNLOAD (?:cannot|failed)|dial tcp[: ]"
+        r"|npm (?:ERR!|error) (?:network|code E(?:AI_|NOTF))"
         r"|ERROR: (?:could not get \w+://|Unable to connect to )|Error downloading ",
     ),
     Signature(
         "cargo-fetch",
         "build-downloads",
-        r"error: failed to (?:get `\S+ as a dependency|download |fetch `|load source for dependency)",
+        r"error: failed to (?:get `\S+ as a dependency|download (?:from )?`|fetch `|load source for dependency)",
         given=r"network|resolve|download|fetch",
         advice="cargo fetches crates during the build. Build with a network, or put them in the sdist: cargo vendor",
     ),
@@ -125,7 +129,8 @@ ROWS = (
     Signature(
         "denied-loosely",
         "permission",
-        r"(?:<path>: )?(?:Permission denied|Read-only file system)|can't create or remove files in install directory",
+        r"(?:(?<!\S)(\S*/[^\s:]*):)? (?:Permission denied|Read-only file system)"
+        r"|can't create or remove files in install directory",
         rank=Rank.HINT,
     ),
     Signature(

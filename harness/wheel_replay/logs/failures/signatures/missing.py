@@ -7,18 +7,34 @@ _THING = r"(?:the |a |an |required |suitable |working |valid )*<q><name>"
 
 ROWS = (
     Signature(
+        "foreign-header",
+        "missing-header",
+        r"error: (\w+intrin\.h|cpuid\.h|sys/io\.h|windows\.h|winsock2\.h|conio\.h): No such file",
+        advice="That header belongs to another processor or system, and no package supplies it here. "
+        "The code must include it only where it exists.",
+    ),
+    Signature(
         "header",
         "missing-header",
         r"error: <path>(?<!\.c)(?<!\.cc)(?<!\.cpp)(?<!\.cxx)(?<!\.o)(?<!\.a)(?<!\.so): No such file or directory"
         r"(?=\n(?:.*\n){0,3}?(?:compilation terminated|.*#\s?include))"
-        r"|error: (\S+\.(?:h|hh|hpp|hxx)): No such file|error: '<path>' file not found|Cannot open include file: '<path>'",
+        r"|error: (\S+\.(?:h|hh|hpp|hxx)): No such file|error: '<path>' file not found"
+        r"|Cannot open include file: '<path>'",
+    ),
+    Signature(
+        "python-headers",
+        "missing-header",
+        r"ERROR: Python dependency not found|^Could NOT find Python\w* \(missing: [^)]{0,200}(?:INCLUDE_DIR"
+        r"|Development)"
+        r"|ERROR: Problem encountered: Cannot compile `Python\.h`",
+        "Python.h",
     ),
     Signature("swig-include", "missing-header", r"Error: Unable to find '(\S+\.h)'"),
     Signature("meson-header", "missing-header", r"ERROR: \S+ header '<path>' not (?:found|usable)"),
     Signature(
         "linker-library",
         "missing-library",
-        r"(?:cannot find|library not found for|unable to find library) -l:?<name>|ld: library '<name>' not found"
+        r"(?:cannot find|library not found for|unable to find library) -l:?<rest>|ld: library '<name>' not found"
         r"|LNK1(?:181|104): cannot open (?:input )?file '<name>\.lib'",
     ),
     Signature(
@@ -29,7 +45,8 @@ ROWS = (
     Signature(
         "meson-dependency",
         "missing-library",
-        r"ERROR: (?:Dependency (?:lookup for )?|\S+ (?:shared or static )?library )<q><name><q> (?:not found|with method"
+        r"ERROR: (?:Dependency (?:lookup for )?|\S+ (?:shared or static )?library )<q><name><q> (?:not found"
+        r"|with method"
         r"|is required but not found)",
     ),
     Signature(
@@ -43,7 +60,7 @@ ROWS = (
     Signature(
         "cmake-package",
         "missing-library",
-        r"^CMake Error.*\n(?:Could NOT find <name>|By not providing \"Find<name>\.cmake"
+        r"^CMake Error.*\n(?:Could NOT find <name>|By not providing \"Find<rest>\.cmake"
         r"|Could not find a package configuration file provided by \"<name>\")"
         r"|required packages? (?:was|were) not found:\n- <name>",
     ),
@@ -64,7 +81,7 @@ ROWS = (
         "pkg-config-failed",
         "missing-library",
         r"Command '(?:\['\S*pkg-config',(?: '--[\w=.-]+',)* '|pkg-config(?: --[\w=.-]+)* )<name><any>exit status 1\b",
-        rank=Rank.HINT,
+        rank=Rank.SYMPTOM,
     ),
     Signature(
         "blas",
@@ -74,7 +91,8 @@ ROWS = (
     Signature(
         "rust",
         "missing-tool",
-        r"can't find Rust compiler|Can ?not find Rust compiler|rustup could not choose a version|no default toolchain conf"
+        r"can't find Rust compiler|Can ?not find Rust compiler|rustup could not choose a version"
+        r"|no default toolchain conf"
         r"|Rust not found, installing",
         "rustc",
         Rank.SYMPTOM,
@@ -82,27 +100,30 @@ ROWS = (
     Signature(
         "cargo",
         "missing-tool",
-        r"Cargo, the Rust package manager, is not installed|Do you have cargo in your PATH(?<=PATH)\?\n.*No such file",
+        r"Cargo, the Rust package manager, is not installed|cargo in your PATH\?\n.*(?:No such file|not found)",
         "cargo",
     ),
     Signature("msvc", "missing-tool", r"Microsoft Visual C\+\+ <any>is required|Unable to find vcvarsall", "cl.exe"),
     Signature(
         "fortran",
         "missing-tool",
-        r"Fortran sources but no Fortran compiler|No CMAKE_Fortran_COMPILER could|Unknown compiler\(s\): \[\['(?:gfortran|ifort)"
+        r"Fortran sources but no Fortran compiler|No CMAKE_Fortran_COMPILER could"
+        r"|Unknown compiler\(s\): \[\['(?:gfortran|ifort)"
         r"|error: <any>no (?:suitable )?Fortran compiler",
         "gfortran",
     ),
     Signature(
         "c++-compiler",
         "missing-tool",
-        r"No CMAKE_CXX_COMPILER could|CMAKE_CXX_COMPILER not set|(?:execute|exec) 'cc1plus'|Unknown compiler\(s\): \[\['c\+\+",
+        r"No CMAKE_CXX_COMPILER could|CMAKE_CXX_COMPILER not set|(?:execute|exec) 'cc1plus'"
+        r"|Unknown compiler\(s\): \[\['c\+\+",
         "g++",
     ),
     Signature(
         "c-compiler",
         "missing-tool",
-        r"No CMAKE_C_COMPILER could|CMAKE_C_COMPILER not set|no acceptable C compiler found|Unknown compiler\(s\): \[\['"
+        r"No CMAKE_C_COMPILER could|CMAKE_C_COMPILER not set|no acceptable C compiler found"
+        r"|Unknown compiler\(s\): \[\['"
         r"|linker `cc` not found",
         "gcc",
     ),
@@ -119,12 +140,13 @@ ROWS = (
     Signature(
         "subprocess",
         "missing-tool",
-        rf"in _execute_child\n(?:.*\n){{1,3}}?(?=\w+Error: \[Errno 2\] {_NO_FILE}: b?'<path>')",
+        rf"in _execute_child\n(?:.*\n){{0,3}}?(?=\w+Error: \[Errno 2\] {_NO_FILE}: b?'<path>')",
     ),
     Signature(
         "program",
         "missing-tool",
-        r"ERROR: Program(?:\(s\))? \[?'<path>'<any> not found|(?:error|exception): <any><q><name><q> (?:executable|command"
+        r"ERROR: Program(?:\(s\))? \[?'<path>'<any> not found"
+        r"|(?:error|exception): <any><q><name><q> (?:executable|command"
         r"|program|binary) (?:was |is )?not found|Cannot find command '<name>'",
     ),
     Signature(
@@ -146,7 +168,8 @@ ROWS = (
         r"The '<name><any>' distribution was not found|No package metadata was found for <name>",
     ),
     Signature("backend", "missing-module", r"BackendUnavailable: Cannot import '([\w.]+)", rank=Rank.SYMPTOM),
-    Signature("pyx", "missing-module", r"unknown file type '\.pyx'", "Cython"),
+    Signature("egg-info", "missing-module", r"invalid command 'egg_info'", "setuptools"),
+    Signature("cython", "missing-module", r"unknown file type '\.pyx?'|name 'cythonize' is not defined", "Cython"),
     Signature(
         "no-version-control",
         "missing-file",
@@ -175,12 +198,14 @@ ROWS = (
         "opened-file",
         "missing-file",
         rf"(?:error|exception)<any>\[(?:Errno 2|WinError [23])\] {_NO_FILE}: [bu]?'([^'\n]+)'"
-        r"|can't open file '([^'\n]+)'",
+        r"|can't open file '([^'\n]+)'|^FileNotFoundError: (\S+)$"
+        r"|error in '\w+' option: '<path>' does not exist",
     ),
     Signature(
         "declared-file",
         "missing-file",
-        r"package directory '<path>' does not exist|can't copy '([^'\n]+)': doesn't exist|error: file '<path>' does not exist"
+        r"package directory '<path>' does not exist|can't copy '([^'\n]+)': doesn't exist"
+        r"|error: file '<path>' does not exist"
         r"|(?:Error|Exception): <any>(?:file|path) does not exist: <path>|Forced include not found: <path>"
         r"|(?:Error|Exception): (?:\w+ )?(?:file|path|directory) <q><path><q> (?:does not exist|not found)"
         r"|Error: <path> does not contain any element|failed to read `<path>`\n(?:Caused by:\n)?No such file",
@@ -188,7 +213,8 @@ ROWS = (
     Signature(
         "cmake-lists",
         "missing-file",
-        r"does not (?:appear to )?contain (?:a )?(CMakeLists\.txt)|add_subdirectory given source \"<path>\" which is not",
+        r"does not (?:appear to )?contain (?:a )?(CMakeLists\.txt)"
+        r"|add_subdirectory given source \"<path>\" which is not",
     ),
     Signature(
         "no-project",
@@ -200,15 +226,17 @@ ROWS = (
     Signature(
         "said-not-found",
         "unknown",
-        r"<name><q>(?: (?:[>=]+ )?\d[\d.]*\+?)?(?: (?:C |development |dev )?(?:librar(?:y|ies)|headers?|files|package|module"
+        r"<name><q>(?: (?:[>=]+ )?\d[\d.]*\+?)?(?: (?:C |development |dev )?(?:librar(?:y|ies)|headers?|files|package"
+        r"|module"
         r"|executable|binary|command|compiler))*(?: (?:is|was|are|were))? (?:not (?:be )?(?:found|installed|available)"
-        r"|(?:could|can) ?not be (?:found|located)|must be installed|needs to be installed|required\b|missing\b|needed\b)",
+        r"|(?:could|can) ?not be (?:found|located)|must be installed|needs to be installed|required\b|missing\b"
+        r"|needed\b)",
         rank=Rank.HINT,
     ),
     Signature(
         "said-cannot-find",
         "unknown",
-        rf"(?:(?:could|can|did) ?not|couldn't|can't|unable to|failed to) (?:find|locate|import|detect|load|run) {_THING}"
+        rf"(?:(?:could|can|did) ?not|couldn't|can't|unable to|failed to) (?:find|locate|import|detect) {_THING}"
         rf"|(?:please|must|need to|have to) (?:first )?(?:install|have|make sure) {_THING}"
         rf"|(?:error|exception): <any>\b(?:requires?|needs?|missing|no) {_THING}",
         rank=Rank.HINT,
@@ -216,7 +244,7 @@ ROWS = (
     Signature(
         "configure",
         "missing-library",
-        r"^configure: error: (?:\W+ )?(?:(?:could not|cannot|can't|unable to) find (?:the )?<name>"
+        r"^configure: error: (?!in\b)(?:\W+ )?(?:(?:could not|cannot|can't|unable to) find (?:the )?<name>"
         r"|<name>(?: \w+){0,3} (?:not found|required|missing))",
         rank=Rank.SYMPTOM,
     ),

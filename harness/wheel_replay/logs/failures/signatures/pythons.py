@@ -42,7 +42,8 @@ ROWS = (
     Signature(
         "python-2-name",
         "python-incompatible",
-        r"NameError: (?:global )?name '(execfile|file|unicode|basestring|long|xrange|raw_input|reload|reduce|unichr|cmp)'"
+        r"NameError: (?:global )?name '(execfile|file|unicode|basestring|long|xrange|raw_input|reload|reduce|unichr"
+        r"|cmp)'"
         r"|AttributeError: '(?:dict|str|dict_\w+|function)' object has no attribute "
         r"'(iteritems|itervalues|iterkeys|has_key|decode|sort|func_\w+)'",
         advice=_PYTHON_2,
@@ -58,22 +59,26 @@ ROWS = (
     Signature(
         "new-annotations",
         "python-incompatible",
-        r"TypeError: (?:'type' object is not subscriptable|unsupported operand type\(s\) for \|: '(?:type|_?\w*Alias)')",
+        r"TypeError: (?:'type' object is not subscriptable"
+        r"|unsupported operand type\(s\) for \|: '(?:type|_?\w*Alias)')",
         "python",
     ),
     Signature(
         "c-api-header",
         "python-incompatible",
-        r"(?:error:|include file:) '?(longintrepr\.h|code\.h|node\.h|graminit\.h|eval\.h|pystrhex\.h|intobject\.h|cStringIO\.h)"
+        r"(?:error:|include file:) '?(longintrepr\.h|code\.h|node\.h|graminit\.h|eval\.h|pystrhex\.h|intobject\.h"
+        r"|cStringIO\.h)"
         r"(?:'?: No such file|' file not found)",
         advice=_C_API,
     ),
     Signature(
         "c-api-member",
         "python-incompatible",
-        rf"error: '(?:const )?{_STRUCTS}'<any> has no member named '(\w+)'|error: no member named '(\w+)' in '{_STRUCTS}'"
+        rf"error: '(?:const )?{_STRUCTS}'<any> has no member named '(\w+)'"
+        rf"|error: no member named '(\w+)' in '{_STRUCTS}'"
         rf"|error C2039: '(\w+)': is not a member of '{_STRUCTS}'"
-        r"|error: (?:invalid use of|dereferencing pointer to|incomplete definition of) <any>'(PyFrameObject|struct _frame)'",
+        r"|error: (?:invalid use of|dereferencing pointer to|incomplete definition of) <any>'(PyFrameObject"
+        r"|struct _frame)'",
         advice=_C_API,
     ),
     Signature(
@@ -91,7 +96,8 @@ ROWS = (
         r"Cannot install on Python version|(?:unsupported|incompatible|wrong) (?:version of )?Python\b"
         r"|(?:requires?|needs?|only (?:supports?|works? (?:on|with)|for)|supports? only) (?:at least )?Python"
         r"(?: version)?[\s>=<]{0,4}[23]\b|Python (?:version )?[\s>=<]{0,4}[23][\w.+]*(?: or \w+)?(?: is| are)?"
-        r" (?:required|(?:not|no longer) (?:yet )?supported|only\b)|(?:does not|doesn't) (?:yet )?(?:support|work (?:on|with)) Python"
+        r" (?:required|(?:not|no longer) (?:yet )?supported|only\b)"
+        r"|(?:does not|doesn't) (?:yet )?(?:support|work (?:on|with)) Python"
         r"|not (?:compatible with|supported (?:on|by|for)) Python|Python version <any>(?:not supported|must be)",
         "python",
         Rank.HINT,
