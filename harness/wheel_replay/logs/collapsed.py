@@ -1,0 +1,73 @@
+"""Finds the lines of a log whose line breaks became spaces."""
+
+import re
+from itertools import islice
+
+from wheel_replay.logs.kinds import COMPILER
+
+SHORTEST = 200  # no log of a build fits in less
+
+_STAMP = r" (?=\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:,\d{3}|\.\d+Z)?(?: |$))"
+_STEP = (
+    r"(?:Installing (?:build|backend) dependencies|Getting requirements to build wheel|Preparing wheel metadata"
+    r"|Preparing metadata \(\S+\)|Building wheel for \S+ \((?:PEP 517|\S+)\)|Running setup\.py \w+ for [\w.-]+)"
+)
+_ARGUMENT = (
+    r"(?:(?:-o|-c|-x|-MF|-MT|-arch|-include|-isystem) \S+|-[^\s>]\S*|(?:rcs|[^\s:]+\.(?:[acoCS]|cc|cpp|cxx|so))(?!\S))"
+)
+
+# Without timestamps, lines are known by their words. These have a known end, so what follows them starts a line too.
+_WHOLE_LINES = (
+    rf"Running command (?:{_STEP}|python setup\.py \w+|pip subprocess to install \w+ dependencies)",
+    r"Running command installing \w+ dependencies for \S+",
+    r"Running command \S+ (?:-u )?-c .{0,2000}? (?:bdist_wheel -d \S+(?: --python-tag \w+)?|clean --all)",
+    r"Running command \S+ \S+in_process\.py \w+ \S+",
+    rf"(?:\u00d7 )?(?:{_STEP}|python setup\.py \w+|pip subprocess to install \w+ dependencies) did not run successfully\.",
+    rf"(?:ERROR: (?:\[present-\w+\] )?)(?:{_STEP}|python setup\.py \w+) exited with -?\d+",
+    rf"{_STEP}(?:: started|: finished with status '\w+'|: still running\.\.\.| \.\.\. (?:done|error))",
+    r"Running setup\.py (?:\(path:\S+\) egg_info for package (?:from )?\S+|clean for \S+)",
+    r"running (?:bdist_\w+|build|build_\w+|install|install_\w+|egg_info|dist_info|clean|config\w*|sdist|check)",
+    r"copying \S+(?: \S+){0,3}? -> \S+",
+    r"Copying \S+ to \S+",
+    r"creating '[^']{1,500}' and adding '[^']{1,500}' to it",
+    r"adding '[^']{1,500}'",
+    r"(?:creating|removing|installing to) (?:build|\S*[/.]\S+)",
+    r"(?:writing|reading) (?:manifest (?:file|template) \S+|(?:[\w-]+ ){1,2}to \S+|\S+PKG-INFO)",
+    r"building '\S+' (?:extension|library)",
+    rf"{COMPILER}(?: {_ARGUMENT}){{2,2000}}",
+    r"Collecting \S+(?: \(from [^()]{1,500}(?:\(line \d+\))?\))?",
+    r"(?:Created temporary directory:|Destination directory:|Stored in directory:|Removing source in|cwd:) \S+",
+    r"Created wheel for \S+ filename=\S+ size=\d+ sha256=\w+",
+    r"(?:Downloading|Using cached) (?:from URL )?\S+(?: \([^()]{1,500}\))?",
+    r"(?:\u2570\u2500> )?\[\d+ lines of output\]|\[end of output\]|Complete output \(\d+ lines\):|-{40}",
+    r"Exception information:|Traceback \(most recent call last\):|Cleaning up\.\.\.|compilation terminated\.",
+    r"(?:ERROR: )?(?:Failed building wheel|No matching distribution found) for \S+",
+)
+_OPENINGS = (
+    r"(?:Created|Entered|Removed|Re-using) (?:build|requirements) tracker|Initialized build tracking",
+    r"Looking in (?:indexes|links):|\d+ location\(s\) to search|\* \w+://|Getting page|Fetch(?:ing project|ed) page",
+    r"Analyzing links|Found (?:link|index url)|Skipping link|Link requires|Given no hashes|Using (?:version|pip) \d",
+    r"(?:Added|Removed) \S+ from \w+://|Source in /|Processing [./]|Requirement already|Running command|Saved [./]",
+    r"Starting new HTTP|Looking up \"|Building wheels for collected|Installing collected|Successfully (?:built|installed)",
+    r"(?:ERROR: )?(?:Failed to build|Could not (?:find a version|build wheels|install packages)|Command errored out)",
+    r"Complete output from command|Command [\"'\[]|(?:\[bold magenta\]|full )(?:full )?(?:command|cwd)",
+    r"(?:ERROR|WARNING|DEPRECATION|[A-Z]\w{1,40}Error):|(?<!: )(?<!fatal )(?:error|warning|note|hint):|error in \S+ setup",
+    r"\S+\.\w{1,3}:\d+:|\S+: In function|In file included|File \"|adding license file|changing mode of|\[notice\]",
+    r"copying and adjusting|byte-compiling|no previously-included",
+)
+_LINE = rf"(?<!\S)(?:({'|'.join(_WHOLE_LINES)})(?!\S)|({'|'.join(_OPENINGS)}))"
+# No single message of pip's holds two of these.
+_SIGNS = ("Collecting ", "Downloading ", "Using cached ", "Building wheels for ", "Created temporary ", "running build")
+
+
+def restore_breaks(line: str) -> str | None:
+    """The line with its breaks put back, or None if it is one real line."""
+    if line.count(":") > 6 and len(list(islice(re.finditer(_STAMP, line), 3))) == 3:
+        return re.sub(_STAMP, "\n", line)
+    if sum(map(line.__contains__, _SIGNS)) >= 2:
+        return re.sub(_LINE, _with_breaks, line)
+    return None
+
+
+def _with_breaks(match: re.Match[str]) -> str:
+    return f"\n{match[1]}\n" if match[1] else f"\n{match[2]}"

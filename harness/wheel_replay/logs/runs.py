@@ -1,0 +1,111 @@
+"""One run of pip, and what it did for each package, as the splitter gathers them."""
+
+import re
+from collections import defaultdict, deque
+from typing import NamedTuple
+
+from wheel_replay.logs.lines import Line
+from wheel_replay.logs.names import canonical
+from wheel_replay.spec import Event, Phase
+
+# Lines about the whole run go to each of its builds. The cap keeps that linear.
+_MAX_SHARED_EVENTS = 200
+
+
+class Note(NamedTuple):
+    """One of pip's messages."""
+
+    match: re.Match[str]
+    line: int
+
+
+Notes = defaultdict[str, list[Note]]  # by topic
+
+
+class Install(NamedTuple):
+    """What one nested `pip install` of build requirements said."""
+
+    label: str
+    notes: Notes
+
+
+class Package:
+    """A requirement that pip worked on."""
+
+    def __init__(self, name: str | None, line: int) -> None:
+        self.name = name
+        self.line = line  # where the name is from
+        self.filename: str | None = None
+        self.events: list[Event] = []
+        self.notes: Notes = defaultdict(list)  # from the outer pip
+        self.installs: list[Install] = []
+        self.phases: dict[Phase, int] = {}  # the line on which each began
+        self.phase: Phase = "collect"
+        self.queued = False  # pip said that it would build it
+        self.headless = False  # the log starts in the middle of its build
+        self.succeeded_at: int | None = None
+        self.failed_at: int | None = None
+        self.failure_told = False  # pip has said all about the failure
+
+    @property
+    def is_ready_wheel(self) -> bool:
+        return self.filename is not None and self.filename.endswith(".whl")
+
+
+class Shared(NamedTuple):
+    """A line about the whole run. Its number cannot place it in a log that lost its line breaks."""
+
+    after: Package | None
+    position: int  # among that package's events
+    event: Event
+
+
+class Run:
+    def __init__(self, first: Line, invocation: Line | None) -> None:
+        self.first = first
+        self.invocation = invocation  # the command line, where the log shows it
+        self.packages: list[Package] = []
+        self.notes: Notes = defaultdict(list)  # all of the outer pip's
+        self.opening: list[Event] = []
+        self.closing: list[Shared] = []
+        self.queue: deque[Package] = deque()  # whose wheels are still to be built
+        self.installed: dict[str, tuple[str, int]] = {}  # version and line, by canonical name
+        self.collecting = True
+        self.ended = False
+        self._by_name: dict[str, Package] = {}
+        self._unnamed: deque[Package] = deque()
+
+    def add(self, name: str | None, line: int) -> Package:
+        package = Package(None, line)
+        self.packages.append(package)
+        if name is None:
+            self._unnamed.append(package)
+        else:
+            self.name(package, name, line)
+        return package
+
+    def name(self, package: Package, name: str, line: int) -> None:
+        package.name, package.line = name, line
+        self._by_name[canonical(name)] = package
+
+    def find(self, name: str) -> Package | None:
+        return self._by_name.get(canonical(name))
+
+    def claim(self, name: str, line: int) -> Package:
+        """The package of this name. A folder or a URL has none until pip builds it."""
+        if package := self.find(name):
+            return package
+        while self._unnamed:
+            package = self._unnamed.popleft()
+            if package.name is None:
+                self.name(package, name, line)
+                return package
+        return self.add(name, line)
+
+    def share(self, event: Event, current: Package | None) -> None:
+        if len(self.opening) + len(self.closing) >= _MAX_SHARED_EVENTS and event.kind == "chatter":
+            return
+        if not self.packages:
+            self.opening.append(event)
+        elif len(self.closing) < 2 * _MAX_SHARED_EVENTS:
+            self.closing.append(Shared(current, len(current.events) if current else 0, event))
