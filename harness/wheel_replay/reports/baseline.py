@@ -2,9 +2,10 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from wheel_replay.compare.exit_codes import exit_code
+from wheel_replay.compare.exit_codes import BAD_INPUT, FAILED, INCONCLUSIVE, PASSED, exit_code
 from wheel_replay.reports.run import Rejected, Run
 from wheel_replay.reports.wording import environment_facts
 from wheel_replay.result import Requirement, Result, Verdict
@@ -71,10 +72,10 @@ class Regressions(NamedTuple):
     @property
     def exit_code(self) -> int:
         if self.regressed:
-            return 1
+            return FAILED
         if self.unverified or (self.nothing_replayed and (self.new or self.unchanged)):
-            return 3
-        return 2 if self.newly_rejected or self.nothing_replayed else 0
+            return INCONCLUSIVE
+        return BAD_INPUT if self.newly_rejected or self.nothing_replayed else PASSED
 
 
 def compare_runs(baseline: Run, run: Run, require: Requirement | None = None) -> Regressions:
@@ -114,24 +115,31 @@ class _Standing(NamedTuple):
 
 
 def _standing(result: Result, require: Requirement | None) -> _Standing:
-    if result.changes and result.logged_outcome == "failure":
+    if result.expected is None and result.changes and result.logged_outcome == "failure":
         if result.outcome == "success" and result.verdict != "inconclusive":
             return _Standing(True, _MENDED, False)
         if result.verdict == "same-failure":  # it exits 1, as the conditions did not help, but nothing got worse
             return _Standing(require != "identical", _PROOF["same-failure"], True)
-    return _Standing(exit_code(result, require) == 0, _PROOF[result.verdict], result.outcome == result.logged_outcome)
+    return _Standing(
+        exit_code(result, require) == PASSED, _PROOF[result.verdict], result.outcome == result.logged_outcome
+    )
 
 
 def _path_parts(log: str) -> tuple[str, ...]:
     return tuple(log.replace("\\", "/").split("/"))
 
 
+def _path_end(parts: int, result: Result) -> tuple[str, ...]:
+    return _path_parts(result.log)[-parts:]
+
+
 def _likenesses(depth: int) -> Iterator[Callable[[Result], object]]:
     """Ways to tell that two results of one release are the same build, surest first. None means that it cannot tell."""
     for parts in range(depth, 0, -1):
-        yield lambda result, parts=parts: _path_parts(result.log)[-parts:]  # type: ignore[misc]
+        yield partial(_path_end, parts)
     yield lambda result: result.logged_wheel
     yield lambda result: (result.logged_outcome, result.environment.python)
+    yield lambda result: result.logged_outcome
 
 
 def _match(old: Sequence[Result], new: Sequence[Result]) -> list[Shift]:

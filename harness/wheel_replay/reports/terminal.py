@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 from click import style
 
+from wheel_replay.compare.rows import unified
+from wheel_replay.compare.wording import counted, named
 from wheel_replay.reports import wording
 from wheel_replay.reports.run import Run
 from wheel_replay.reports.text import printable
@@ -43,7 +45,7 @@ def show_result(result: Result) -> str:
         lines += _field("found", [", ".join(found), "pin these with `wheel-replay scenario LOG`"])
     facts = ", ".join(f"{name} {value}" for name, value in wording.environment_facts(result).items())
     if facts:
-        lines += _field("ran with", [f"{facts}; {wording.counted(result.builds, 'build')} in {result.seconds:.1f} s"])
+        lines += _field("ran with", [f"{facts}; {counted(result.builds, 'build')} in {result.seconds:.1f} s"])
     if result.wheel:
         lines += _field("wheel", [result.wheel.path, f"sha256 {result.wheel.sha256}, {result.wheel.size:,} bytes"])
     if result.replay_log:
@@ -53,12 +55,12 @@ def show_result(result: Result) -> str:
 
 def show_summary(run: Run) -> str:
     lines = [style(wording.tally_text(run.results), bold=True)]
-    causes = []
-    for cause, results in wording.causes(run.results).items():
-        names = ", ".join(result.package for result in results[:4]) + (", ..." if len(results) > 4 else "")
-        causes.append(f"{len(results):,} x {cause} ({names})")
-    lines += _field("causes", _bounded(causes, _MOST_ITEMS))
-    lines += _field("not read", _bounded([wording.rejection_text(error) for error in run.errors], _MOST_ITEMS))
+    causes = [
+        f"{len(results):,} x {cause} ({named([result.package for result in results])})"
+        for cause, results in wording.causes(run.results).items()
+    ]
+    lines += _field("causes", wording.bounded(causes, _MOST_ITEMS))
+    lines += _field("not read", wording.bounded([wording.rejection_text(error) for error in run.errors], _MOST_ITEMS))
     return "\n".join(lines)
 
 
@@ -124,7 +126,7 @@ def _spec_fields(spec: BuildSpec) -> Iterator[tuple[str, str, str | None]]:
         return
     yield "wheel", "wheel", spec.wheel.filename if spec.wheel else spec.wheel_filename
     yield "wheel sha256", "", spec.wheel and f"{spec.wheel.sha256}, {spec.wheel.size:,} bytes"
-    yield "files", "files", wording.counted(len(spec.files), "file") if spec.files else None
+    yield "files", "files", counted(len(spec.files), "file") if spec.files else None
 
 
 def show_explanation(spec: BuildSpec) -> str:
@@ -146,14 +148,15 @@ def _context(failure: Failure) -> Iterator[str]:
         yield style(f"  >{line}", bold=True) if number == failure.line else f"   {line}"
     around = "\n".join(text for _, text in failure.context)
     elsewhere = [text for text in failure.lines if text not in around]
-    yield from (f"          | {printable(text, _QUOTED_WIDTH)}" for text in _bounded(elsewhere, _MOST_DETAIL))
+    yield from (f"          | {printable(text, _QUOTED_WIDTH)}" for text in wording.bounded(elsewhere, _MOST_DETAIL))
 
 
 def show_diff(same: bool, differences: Sequence[Difference], rows: Sequence[DiffRow]) -> str:
     lines = [style("same", fg="green", bold=True) if same else _verdict("different")]
     lines += (f"  {line}" for line in _differences(differences, _MOST_DIFF_LINES, 4 * _MOST_DETAIL))
-    if changed := _bounded(list(wording.changed_lines(rows)), _MOST_DIFF_LINES):
-        lines += ["", *(_diff_line(line) for line in changed)]
+    if any(row.op not in ("same", "folded") for row in rows):
+        shown = wording.bounded(unified(rows).removesuffix("\n").split("\n"), _MOST_DIFF_LINES)
+        lines += ["", *(f"  | {_diff_line(line)}" for line in shown)]
     return "\n".join(lines)
 
 
@@ -161,7 +164,7 @@ def _differences(differences: Sequence[Difference], most: int, most_detail: int)
     for difference in wording.decisive_first(differences)[:most]:
         mark = style("!", fg="red", bold=True) if difference.decisive else style("-", dim=True)
         yield f"{mark} {printable(wording.difference_text(difference), _QUOTED_WIDTH)}"
-        yield from (f"  | {_diff_line(line)}" for line in _bounded(difference.detail, most_detail))
+        yield from (f"  | {_diff_line(line)}" for line in wording.bounded(difference.detail, most_detail))
     if len(differences) > most:
         yield f"... and {len(differences) - most:,} more; --json has them all"
 
@@ -176,10 +179,6 @@ def _verdict(verdict: Verdict) -> str:
 
 def _heading(build: Result | BuildSpec) -> str:
     return f"{style(printable(wording.title(build)), bold=True)}  {style(printable(build.log), dim=True)}"
-
-
-def _bounded(lines: Sequence[str], most: int) -> list[str]:
-    return list(lines) if len(lines) <= most else [*lines[:most], f"... and {len(lines) - most:,} more"]
 
 
 def _field(label: str, values: Iterable[str]) -> list[str]:

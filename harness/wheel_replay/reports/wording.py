@@ -1,11 +1,12 @@
 """The phrases that all reports share. They return a log's text as it is: each report makes it harmless."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from wheel_replay.compare.wording import counted
 from wheel_replay.reports.run import Rejected
-from wheel_replay.result import Difference, DiffRow, Result, Verdict
+from wheel_replay.result import Difference, Result, Verdict
 from wheel_replay.spec import BuildSpec, Failure
 
 if TYPE_CHECKING:
@@ -19,11 +20,17 @@ MEANINGS: dict[Verdict, str] = {
     "different": "The replay contradicts the log.",
     "inconclusive": "The replay fell short, so nothing is proven either way.",
 }
+_DIFFERING = {
+    "file": "the file lists differ",
+    "hash": "the logged sha256 is missed",
+    "member": "a member's contents differ",
+    "step": "the steps differ",
+}
 NOTHING_REPLAYED = "No build was replayed, so this run cannot pass."
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def bounded(lines: Sequence[str], most: int) -> list[str]:
+    return list(lines) if len(lines) <= most else [*lines[:most], f"... and {len(lines) - most:,} more"]
 
 
 def title(build: Result | BuildSpec) -> str:
@@ -48,9 +55,7 @@ def failure_text(failure: Failure) -> str:
 
 
 def difference_text(difference: Difference) -> str:
-    named = not difference.subject or difference.subject in difference.message
-    text = difference.message if named else f"{difference.subject}: {difference.message}"
-    return f"{text} (harmless: {difference.rule})" if difference.rule else text
+    return f"{difference.message} (harmless: {difference.rule})" if difference.rule else difference.message
 
 
 def decisive_first(differences: Iterable[Difference]) -> list[Difference]:
@@ -61,7 +66,7 @@ def cause(result: Result) -> str | None:
     """What a build that failed, differs or fell short has in common with others like it."""
     if result.verdict == "inconclusive":
         kinds = dict.fromkeys(each.kind for each in result.deviations if each.reach != "nothing")
-        return f"unproven because of: {', '.join(kinds)}" if result.rule != 1 and kinds else result.reason
+        return f"open because of a deviation: {', '.join(kinds)}" if result.rule != 1 and kinds else result.reason
     if result.failure:
         return failure_text(result.failure._replace(dependency=None))
     if result.verdict != "different":
@@ -69,7 +74,7 @@ def cause(result: Result) -> str | None:
     if result.logged_failure and result.outcome == "success":
         return f"now builds; the log failed with {failure_text(result.logged_failure)}"
     kind = next((each.kind for each in result.differences if each.decisive), None)
-    return f"{kind} differs" if kind else result.reason
+    return _DIFFERING.get(kind, f"other {kind}") if kind else result.reason
 
 
 def causes(results: Iterable[Result]) -> dict[str, list[Result]]:
@@ -112,10 +117,10 @@ def found_facts(result: Result) -> list[str]:
 def caveats(result: Result) -> list[str]:
     """What a reader must know to weigh the verdict."""
     notes = []
-    if result.verdict == "consistent":
+    if result.verdict == "consistent" and "unproven" not in result.reason:
         notes.append("The wheel's contents are unproven: no sha256 confirms them.")
-    if result.verdict == "equivalent":
-        rules = dict.fromkeys(each.rule for each in result.differences if each.rule)
+    rules = dict.fromkeys(each.rule for each in result.differences if each.rule)
+    if result.verdict == "equivalent" and not all(rule in result.reason for rule in rules):
         notes.append(f"The bytes differ, under these harmless rules: {', '.join(rules)}.")
     if result.changes and "unknown" != result.logged_outcome != result.outcome != "unknown":
         before, after = ("failed", "builds") if result.outcome == "success" else ("succeeded", "fails")
@@ -151,14 +156,3 @@ def groups_text(regressions: "Regressions") -> str:
 
 def rejection_text(error: Rejected) -> str:
     return error.message if error.log in error.message else f"{error.log}: {error.message}"
-
-
-def changed_lines(rows: Iterable[DiffRow]) -> Iterator[str]:
-    """The log diff in one column: `-` for the first log's lines, `+` for the second's, `~` for one that moved."""
-    for row in rows:
-        if row.op == "moved":
-            yield f"~{row.left_line or row.right_line or '':>6} | {row.left or row.right}"
-        if row.op in ("removed", "changed"):
-            yield f"-{row.left_line or '':>6} | {row.left}"
-        if row.op in ("added", "changed"):
-            yield f"+{row.right_line or '':>6} | {row.right}"
