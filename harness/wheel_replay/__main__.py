@@ -1,0 +1,4 @@
+from wheel_replay.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,71 @@
+"""One build to verify, and the one function that verifies it, whichever process or machine it is in."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from wheel_replay.errors import InputError, WheelReplayError
+from wheel_replay.faults import describe
+from wheel_replay.options import Options
+from wheel_replay.progress import Progress
+from wheel_replay.reports.run import Rejected
+from wheel_replay.result import Result, Verdict
+from wheel_replay.settings import Settings
+from wheel_replay.spec import BuildSpec
+
+Answer = Result | Rejected
+SHORTFALL_RULE = 1
+
+
+class Job(NamedTuple):
+    spec: BuildSpec
+    options: Options
+    timeout: float | None = None  # a scenario's
+    expected: Verdict | None = None
+
+
+class Task(NamedTuple):
+    """A job, with what only the calling process needs to know of it."""
+
+    job: Job
+    folder: Path
+    key: str  # for --resume
+    place: tuple[int, int]  # which log, and which build in it
+
+
+def run_job(job: Job, settings: Settings, folder: Path, progress: Progress) -> Answer:
+    """Never raises for a fault in one build, since a thousand others may be waiting."""
+    if job.timeout is not None:
+        settings = replace(settings, timeout=min(job.timeout, settings.timeout))
+    try:
+        from wheel_replay.replay import verify_build
+
+        result = verify_build(
+            job.spec, job.options, settings, folder, lambda message: progress(f"{job.spec.package}: {message}")
+        )
+    except InputError as error:
+        return rejection(job.spec.log, error)
+    except Exception as error:
+        return shortfall(job, describe(error))
+    return replace(result, expected=job.expected)
+
+
+def rejection(log: str, error: WheelReplayError) -> Rejected:
+    return Rejected(log, f"{error.message.rstrip('.')}. {error.remedy}" if error.remedy else error.message)
+
+
+def shortfall(job: Job, error: WheelReplayError) -> Result:
+    spec = job.spec
+    return Result(
+        log=spec.log,
+        package=spec.package,
+        version=spec.version,
+        verdict="inconclusive",
+        rule=SHORTFALL_RULE,
+        reason=error.message,
+        remedy=error.remedy,
+        logged_wheel=spec.wheel,
+        logged_outcome=spec.outcome,
+        logged_failure=spec.failure,
+        expected=job.expected,
+    )
