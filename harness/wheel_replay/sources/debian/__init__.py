@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Debian", "Recipe", "load_recipes"]
 
-_REVISION = 1  # raise it when the same question would get another answer, or the same packages another layer
-_ABSENT_FOR = 24 * 3600.0  # seconds for which we believe that no source has a suite
+_REVISION = 2  # raise it when the same question would get another answer, or the same packages another layer
+_ABSENT_FOR = 3600.0  # seconds for which we believe that no source has a suite
 _SILENT_FOR = 600.0  # and that a known source does not answer
 
 
@@ -37,6 +37,8 @@ class Debian:
         absent, silent = key_of(key, "absent"), key_of(key, "silent")
         if self._cache.recall(key):
             return True
+        if self._sources.settings.offline:
+            return False
         if self._cache.recall(absent, _ABSENT_FOR) or self._cache.recall(silent, _SILENT_FOR):
             return False
         try:
@@ -46,8 +48,7 @@ class Debian:
             return False
         except UnavailableError:
             # Behind a firewall, each run would wait for the known sources. The user's own get a new try each time.
-            is_users = any(source == MIRROR or self._archives.is_users_choice(source) for source in recipe.sources)
-            if not (is_users or self._sources.settings.offline):
+            if not any(source == MIRROR or self._archives.is_users_choice(source) for source in recipe.sources):
                 self._cache.note(silent, True)
             return False
         return True
@@ -73,7 +74,12 @@ class Debian:
     def owners(self, recipe: Recipe, patterns: Sequence[str]) -> list[str]:
         """The packages with a path ("usr/include/zlib.h") that fully matches the first pattern that any does."""
         key = self._key(recipe, "owners", "armhf", None, list(patterns))
-        return list(self._cache.remember(key, lambda: self._catalogue(recipe).owners(patterns)))
+        try:
+            return list(self._cache.remember(key, lambda: self._catalogue(recipe).owners(patterns)))
+        except NotFoundError:
+            if recipe.name == recipe.suite:
+                raise
+            return self.owners(load_recipes()[recipe.suite], patterns)  # Raspbian rebuilds Debian's packages
 
     def forget(self, recipe: Recipe) -> None:
         """Drops all that is noted on this recipe, so that the next question goes to its source."""

@@ -37,7 +37,8 @@ def proxy(address: str) -> str | None:
 
 
 def _read(*patterns: str) -> list[str]:
-    return [_text(path) for pattern in patterns for path in sorted(APT_FOLDER.glob(pattern))]
+    paths = (path for pattern in patterns for path in sorted(APT_FOLDER.glob(pattern)))
+    return [_text(path) for path in paths if path.suffix in ("", ".conf", ".list", ".sources")]  # not "x.disabled"
 
 
 def _text(path: Path) -> str:

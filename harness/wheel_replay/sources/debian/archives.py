@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime
 from functools import cached_property
 from posixpath import basename
 from typing import TYPE_CHECKING
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from wheel_replay.artifacts import Artifact
 from wheel_replay.errors import NotFoundError, UnavailableError
@@ -29,7 +29,11 @@ class Archives:
 
     def address(self, source: str) -> str | None:
         """None if there is no such source that we may ask."""
-        return self._mirror if source == MIRROR else self._sources.known(source)
+        if source != MIRROR:
+            return self._sources.known(source)
+        if chosen := self._sources.settings.debian_mirror:
+            return chosen.rstrip("/")
+        return self._apts_mirror
 
     def is_users_choice(self, source: str) -> bool:
         settings = self._sources.settings
@@ -67,9 +71,12 @@ class Archives:
             raise UnavailableError(f"The dated archive's answer on {deb.name} cannot be read") from None
 
     @cached_property
-    def _mirror(self) -> str | None:
+    def _apts_mirror(self) -> str | None:
         from wheel_replay.sources.debian import apt_settings
 
-        chosen = self._sources.settings.debian_mirror
-        address = chosen or apt_settings.mirror([recipe.suite for recipe in load_recipes().values()])
-        return address and address.rstrip("/")
+        address = apt_settings.mirror([recipe.suite for recipe in load_recipes().values()])
+        if address and (proxy := apt_settings.proxy(address)) is not None:
+            url = urlsplit(address)
+            # requests prefers a proxy for one host to those for a whole scheme, such as pip's.
+            self._sources.http._session.proxies[f"{url.scheme}://{url.hostname}"] = proxy
+        return address

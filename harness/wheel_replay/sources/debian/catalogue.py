@@ -38,9 +38,10 @@ class Catalogue:
         ]
 
     def owners(self, patterns: Sequence[str]) -> list[str]:
-        folders = ("", *(f"{component}/" for component in self._suite.recipe.components))  # Raspbian's is at the top
-        stems = [f"{folder}Contents-{arch}" for folder in folders for arch in (self._suite.arch, "all")]
-        if not (indexes := self._indexes(stems, (".gz",))):
+        names = [f"Contents-{self._suite.arch}", "Contents-all"]
+        by_component = [f"{component}/{name}" for component in self._suite.recipe.components for name in names]
+        # Older archives have one index for all components, at the top.
+        if not (indexes := self._indexes(by_component, (".gz",)) or self._indexes(names, (".gz",))):
             raise NotFoundError(f"The Release of {self._suite} vouches for no Contents index")
         return contents.owners(list(indexes.values()), patterns)
 

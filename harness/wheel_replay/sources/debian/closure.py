@@ -12,6 +12,7 @@ class Closure:
         """`present` maps the packages that the root already has to their versions; `where` names the index."""
         self._index, self._where, self._skip = index, where, skip
         self._chosen: dict[str, Package] = {}
+        self._real = set(present)  # and those chosen
         self._offered: dict[str, list[str | None]] = defaultdict(list)
         # A choice between alternatives waits for all that is certain, since one of those often settles it.
         self._certain: deque[tuple[str, tuple[Relation, ...]]] = deque()
@@ -21,8 +22,9 @@ class Closure:
             self._offer((package.provides if package else {}) | {name: version})
 
     def add(self, names: Iterable[str]) -> None:
+        """A real package is installed even where another provides its name."""
         for name in names:
-            if not self._is_met(Relation(name)):
+            if not (name in self._real if name in self._index else self._is_met(Relation(name))):
                 self._choose((Relation(name),), f"{self._where} has no package {name}")
 
     def add_dependencies(self) -> None:
@@ -46,6 +48,7 @@ class Closure:
         if package is None:
             raise UnavailableError(complaint)
         self._chosen[package.name] = package
+        self._real.add(package.name)
         self._offer(package.provides)
         for needed in package.depends:
             is_certain = len(needed) == 1 and needed[0].name in self._index

@@ -2,9 +2,10 @@
 
 import gzip
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from re import _parser  # type: ignore[attr-defined]
+from re import _parser  # type: ignore[attr-defined]  # re has no public way to look into a pattern
+from typing import Any
 
 _BLOCK = 4 << 20
 # Packages that hold another system's files, or their own copy of someone else's.
@@ -14,18 +15,57 @@ _INCIDENTAL = re.compile(r"-(dbg|docs?|examples?|source|src|tests?)$|^(golang|li
 
 def owners(indexes: Sequence[Path], patterns: Sequence[str]) -> list[str]:
     """The packages with a path that fully matches the first pattern that any path does, best first."""
-    searches: list[tuple[bytes, re.Pattern[str], dict[str, str]]] = [
-        (_literal(pattern), re.compile(pattern), {}) for pattern in patterns
-    ]
+    searches = [_Search(pattern) for pattern in patterns]
     for block in (block for index in indexes for block in _blocks(index)):
-        for literal, pattern, found in searches:
-            for path, package in _rows(block, literal):
-                if pattern.fullmatch(path):
-                    found[package] = min(path, found.get(package, path), key=len)
-            if found:  # the later patterns no longer matter
+        for search in searches:
+            search.read(block)
+            if search.found:  # the later patterns no longer matter
                 break
-    found = next((found for _, _, found in searches if found), {})
+    found = next((search.found for search in searches if search.found), {})
     return sorted(found, key=lambda package: _rank(package, found[package]))
+
+
+class _Search:
+    """Matches only the lines that hold a text which a match must have: there are millions of others."""
+
+    def __init__(self, pattern: str) -> None:
+        self.found: dict[str, str] = {}  # each package's shortest matching path
+        self._pattern = re.compile(pattern)
+        self._ignores_case = "(?i" in pattern
+        self._needles = [text.lower() if self._ignores_case else text for text in _needles(_parser.parse(pattern))]
+
+    def read(self, block: bytes) -> None:
+        """A line is a path, which may hold spaces, and then `section/package` for each of its owners."""
+        for line in self._lines(block):
+            path, _, locations = line.expandtabs(1).rstrip().rpartition(" ")
+            if locations and self._pattern.fullmatch(path := path.rstrip()):
+                for package in (location.rpartition("/")[2] for location in locations.split(",")):
+                    self.found[package] = min(path, self.found.get(package, path), key=len)
+
+    def _lines(self, block: bytes) -> Iterator[str]:
+        haystack = block.lower() if self._ignores_case else block
+        for needle in self._needles:
+            end = 0
+            while end < len(block) and (hit := haystack.find(needle, end)) >= 0:
+                start, end = block.rfind(b"\n", 0, hit) + 1, block.index(b"\n", hit) + 1
+                yield block[start:end].decode(errors="replace")
+
+
+def _needles(parsed: Iterable[tuple[object, Any]]) -> list[bytes]:
+    """Texts of which each match of a parsed pattern holds at least one, chosen to be rare."""
+    options, run = [], b""
+    for kind, value in parsed:
+        run = run + chr(value).encode() if kind is _parser.LITERAL else b""
+        options.append([run])
+        if kind is _parser.SUBPATTERN:
+            options.append(_needles(value[-1]))
+        elif kind is _parser.BRANCH:
+            options.append([needle for branch in value[1] for needle in _needles(branch)])
+    return max(options, key=lambda needles: min(map(_rarity, needles)), default=[b""])
+
+
+def _rarity(text: bytes) -> tuple[int, int]:
+    return len(re.sub(rb"usr|lib|include|share|python3|dist-packages|/", b"", text)), len(text)
 
 
 def _rank(package: str, path: str) -> tuple[object, ...]:
@@ -42,28 +82,8 @@ def _rank(package: str, path: str) -> tuple[object, ...]:
     )
 
 
-def _literal(pattern: str) -> bytes:
-    """The rarest-looking text that every match holds. Looking for it is far quicker than matching each line."""
-    parsed = _parser.parse(pattern)
-    if parsed.state.flags & re.IGNORECASE:
-        return b""
-    text = "".join(chr(value) if kind is _parser.LITERAL else "\n" for kind, value in parsed)
-    runs = text.split("\n")
-    return max(runs, key=lambda run: (len(re.sub(r"usr|lib|include|share|/", "", run)), len(run))).encode()
-
-
 def _blocks(index: Path) -> Iterator[bytes]:
     """Whole lines only."""
     with gzip.open(index) as file:
         while block := file.read(_BLOCK):
             yield block + file.readline().rstrip(b"\n") + b"\n"
-
-
-def _rows(block: bytes, literal: bytes) -> Iterator[tuple[str, str]]:
-    """A line is a path, which may hold spaces, and then `section/package` for each of its owners."""
-    end = 0
-    while end < len(block) and (hit := block.find(literal, end)) >= 0:
-        start, end = block.rfind(b"\n", 0, hit) + 1, block.index(b"\n", hit) + 1
-        fields = block[start:end].decode(errors="replace").rsplit(None, 1)
-        for location in fields[1].split(",") if len(fields) == 2 else ():
-            yield fields[0], location.rpartition("/")[2]

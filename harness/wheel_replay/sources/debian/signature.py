@@ -1,6 +1,8 @@
 """Checks a Release against the signing keys that we trust."""
 
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pysequoia import Cert, Policy, Sig, verify
@@ -20,24 +22,26 @@ def pinned_keys(recipe: Recipe) -> list[Cert]:
 
 
 def users_keys(keyring: str) -> list[Cert]:
-    try:
-        return Cert.split_bytes(Path(keyring).read_bytes(), _POLICY)
-    except (OSError, RuntimeError) as error:
-        raise InputError(f"{keyring} is no readable OpenPGP keyring", "Correct the debian-keyring setting.") from error
+    with suppress(OSError, RuntimeError):
+        if keys := Cert.split_bytes(Path(keyring).read_bytes(), _POLICY):
+            return keys
+    raise InputError(f"{keyring} is no readable OpenPGP keyring", "Correct the debian-keyring setting.")
 
 
 def signed_text(document: bytes, detached: bytes | None, keys: Sequence[Cert]) -> bytes | None:
     """The part of `document` that one of `keys` signed, or None. A key must have been valid when it signed."""
-    try:
-        packets = PacketPile.from_bytes(detached) if detached is not None else None
-        signatures = [None] if packets is None else [Sig.from_bytes(bytes(packet)) for packet in packets]
-    except RuntimeError:
-        return None
-    for signature in signatures:
-        try:
+    for signature in [None] if detached is None else _signatures(detached):
+        with suppress(RuntimeError):
             verified = verify(document, lambda _: list(keys), signature=signature, policy=_POLICY)
-        except RuntimeError:
-            continue
-        if verified.valid_sigs:
-            return verified.bytes if signature is None else document
+            if verified.valid_sigs:
+                return verified.bytes if signature is None else document
     return None
+
+
+def _signatures(detached: bytes) -> list[Sig]:
+    """Debian's Release.gpg is several signers' armoured blocks, one after another."""
+    signatures: list[Sig] = []
+    for block in re.split(rb"(?=-----BEGIN PGP SIGNATURE)", detached):
+        with suppress(RuntimeError):
+            signatures += [Sig.from_bytes(bytes(packet)) for packet in PacketPile.from_bytes(block)]
+    return signatures
