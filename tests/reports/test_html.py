@@ -160,11 +160,14 @@ def test_a_run_without_builds(show):
 def test_five_thousand_builds_stay_quick(show):
     verdicts = list(MEANINGS)
     page = show(Run(tuple(make_result(verdicts[n % 6], f"package-{n}") for n in range(5000))))
-    assert page.evaluate("() => performance.getEntriesByType('navigation')[0].duration") < 10_000
+    opening = page.evaluate("() => performance.getEntriesByType('navigation')[0].duration") / 1000
     assert (len(listed(page)), page.inner_text("#shown")) == (100, "5,000 builds")
     page.click("#more")
     assert len(listed(page)) == 200
     start = time.monotonic()
     page.fill("#search", "package-4999")
     assert listed(page) == ["package-4999"]
-    assert time.monotonic() - start < 3
+    searching = time.monotonic() - start
+    print(f"5,000 builds: opened in {opening:.2f} s, searched in {searching:.2f} s")
+    assert opening < 10
+    assert searching < 3

@@ -93,10 +93,13 @@ def test_what_weighs_on_a_verdict_is_said(result, words):
 
 
 def test_detail_is_bounded_and_what_decides_comes_first():
-    warnings = [Difference("warning", None, "w" * 10_000, False, ("line",) * 1000)] * 500
-    text = shown(make_result("different", differences=(*warnings, Difference("file", "a", "a is lost", True))))
+    lost = Difference("file", "a", "a is lost", True, ("line",) * 1000)
+    warnings = [Difference("warning", None, "w" * 10_000, False, ("unseen",))] * 500
+    text = shown(make_result("different", differences=(*warnings, lost)))
     assert text.index("a is lost") < text.index("www")
     assert "489 more" in text
+    assert "990 more" in text
+    assert "unseen" not in text
     assert len(text) < 12_000
 
 
@@ -123,7 +126,7 @@ def test_summary_counts_and_groups_by_cause():
     results = (make_result("different"), make_result("same-failure", "a"), make_result("same-failure", "b"))
     lines = unstyle(terminal.show_summary(Run(results, (Rejected("x.txt", "no pip log"),)))).splitlines()
     assert lines[0] == "3 builds: 2 same-failure, 1 different"
-    assert lines[1].endswith("2 x missing-header: sound.h (a and b)")
+    assert lines[1].endswith("2 builds: missing-header: sound.h (a and b)")
     assert lines[-1].endswith("x.txt: no pip log")
 
 
@@ -160,9 +163,19 @@ def test_an_explanation_points_at_the_line():
     assert lines[-1].endswith(FAILURE.remedy)
 
 
-@pytest.mark.parametrize(("outcome", "words"), [("success", "succeeded"), ("unknown", "ends before")])
-def test_an_explanation_without_a_failure(outcome, words):
-    assert words in terminal.show_explanation(BuildSpec(log="a.log", package="demo", outcome=outcome))
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [({"outcome": "success"}, "succeeded"), ({}, "ends before"), ({"download_only": True}, "ready wheel")],
+)
+def test_an_explanation_without_a_failure(fields, words):
+    assert words in terminal.show_explanation(BuildSpec(log="a.log", package="demo", **fields))
+
+
+def test_a_comparison_without_a_replay_says_why_it_fails():
+    run = Run(tuple(make_result("inconclusive", f"p{number}") for number in range(20)))
+    text = unstyle(terminal.show_regressions(compare_runs(Run(()), run)))
+    assert "... and 8 more" in text
+    assert text.endswith("No build was replayed, so this run cannot pass.")
 
 
 def test_diff():

@@ -48,6 +48,7 @@ def render(run: Run, regressions: Regressions | None = None, require: Requiremen
         changes=list(dict.fromkeys(change for result in run.results for change in result.changes)),
         arcs=list(_arcs(wording.tally(run.results))),
         causes=causes[:_MOST_CAUSES],
+        failures=sum(len(results) for _, results in causes),
         causes_left_out=len(causes[_MOST_CAUSES:]),
         builds=[build_data(build) for build in grades.builds],
         style=style,

@@ -16,7 +16,7 @@ _MOST_ROWS = 2000
 def build_data(build: Graded) -> dict[str, Any]:
     result = build.result
     failure = result.failure or result.logged_failure
-    differences = wording.decisive_first(result.differences)
+    differences = wording.weightiest_first(result.differences)
     shown = differences[:_MOST_DIFFERENCES]
     data: dict[str, Any] = {
         "title": wording.title(result),
@@ -30,7 +30,7 @@ def build_data(build: Graded) -> dict[str, Any]:
         "seconds": result.seconds,
         "caveats": wording.caveats(result),
         "changes": result.changes,
-        "remedy": (wording.remedy_of(result) or "").splitlines(),
+        "remedy": wording.remedy_lines(result),
         "failure": failure
         and {
             "title": wording.failure_text(failure),
@@ -56,6 +56,8 @@ def _difference(difference: Difference) -> dict[str, Any]:
         "kind": difference.kind,
         "text": wording.difference_text(difference),
         "decisive": difference.decisive,
+        # The log diff repeats the lines of all but a file's differences.
+        "unfolded": difference.kind in _FILE_KINDS and wording.bears_on_verdict(difference),
         "detail": wording.bounded(difference.detail, _MOST_DETAIL),
     }
 

@@ -37,12 +37,13 @@ def show_result(result: Result) -> str:
     lines += _field("what if", result.changes)
     if result.failure:
         lines += _field("cause", [wording.failure_text(result.failure)])
-    lines += _field("remedy", (wording.remedy_of(result) or "").splitlines())
+    lines += _field("remedy", wording.remedy_lines(result))
     lines += _field("deviations", [deviation.message for deviation in result.deviations])
-    lines += _labelled("differences", list(_differences(result.differences, _MOST_ITEMS, _MOST_DETAIL)))
-    lines += _field("restored", result.restored)
+    brief = [each if wording.bears_on_verdict(each) else each._replace(detail=()) for each in result.differences]
+    lines += _labelled("differences", list(_differences(brief, _MOST_ITEMS, _MOST_DETAIL)))
+    lines += _field("restored", wording.bounded(result.restored, _MOST_ITEMS))
     if found := wording.found_facts(result):
-        lines += _field("found", [", ".join(found), "pin these with `wheel-replay scenario LOG`"])
+        lines += _field("found", [", ".join(found), "pin these with `wheel-replay scenario LOG --out DIR`"])
     facts = ", ".join(f"{name} {value}" for name, value in wording.environment_facts(result).items())
     if facts:
         lines += _field("ran with", [f"{facts}; {counted(result.builds, 'build')} in {result.seconds:.1f} s"])
@@ -56,7 +57,7 @@ def show_result(result: Result) -> str:
 def show_summary(run: Run) -> str:
     lines = [style(wording.tally_text(run.results), bold=True)]
     causes = [
-        f"{len(results):,} x {cause} ({named([result.package for result in results])})"
+        f"{counted(len(results), 'build')}: {cause} ({named([result.package for result in results])})"
         for cause, results in wording.causes(run.results).items()
     ]
     lines += _field("causes", wording.bounded(causes, _MOST_ITEMS))
@@ -124,7 +125,7 @@ def _spec_fields(spec: BuildSpec) -> Iterator[tuple[str, str, str | None]]:
     if spec.failure:
         yield "failure", "failure", f"{wording.failure_text(spec.failure)}, at line {spec.failure.line}"
         return
-    yield "wheel", "wheel", spec.wheel.filename if spec.wheel else spec.wheel_filename
+    yield "wheel file", "wheel_filename", spec.wheel.filename if spec.wheel else spec.wheel_filename
     yield "wheel sha256", "", spec.wheel and f"{spec.wheel.sha256}, {spec.wheel.size:,} bytes"
     yield "files", "files", counted(len(spec.files), "file") if spec.files else None
 
@@ -133,12 +134,13 @@ def show_explanation(spec: BuildSpec) -> str:
     failure = spec.failure
     if failure is None:
         state = "The build succeeded." if spec.outcome == "success" else "The log ends before the build does."
+        state = "pip took a ready wheel, and built nothing." if spec.download_only else state
         return f"{style('no failure', bold=True)}  {_heading(spec)}\n  {state}"
     lines = [f"{style(printable(wording.failure_text(failure)), fg='red', bold=True)}  {_heading(spec)}"]
     lines += [f"  At line {failure.line}, in pip's {failure.phase} phase:", "", *_context(failure), ""]
     if failure.versions:
         lines += _field("on offer", [", ".join(failure.versions)])
-    lines += _field("remedy", (failure.remedy or "").splitlines())
+    lines += _field("remedy", failure.remedy.split("\n") if failure.remedy else [])
     return "\n".join(lines).rstrip()
 
 
@@ -161,7 +163,7 @@ def show_diff(same: bool, differences: Sequence[Difference], rows: Sequence[Diff
 
 
 def _differences(differences: Sequence[Difference], most: int, most_detail: int) -> Iterator[str]:
-    for difference in wording.decisive_first(differences)[:most]:
+    for difference in wording.weightiest_first(differences)[:most]:
         mark = style("!", fg="red", bold=True) if difference.decisive else style("-", dim=True)
         yield f"{mark} {printable(wording.difference_text(difference), _QUOTED_WIDTH)}"
         yield from (f"  | {_diff_line(line)}" for line in wording.bounded(difference.detail, most_detail))

@@ -58,8 +58,12 @@ def difference_text(difference: Difference) -> str:
     return f"{difference.message} (harmless: {difference.rule})" if difference.rule else difference.message
 
 
-def decisive_first(differences: Iterable[Difference]) -> list[Difference]:
-    return sorted(differences, key=lambda difference: not difference.decisive)
+def bears_on_verdict(difference: Difference) -> bool:
+    return difference.decisive or difference.kind == "varies"
+
+
+def weightiest_first(differences: Iterable[Difference]) -> list[Difference]:
+    return sorted(differences, key=lambda each: (not each.decisive, not bears_on_verdict(each), not each.rule))
 
 
 def cause(result: Result) -> str | None:
@@ -78,12 +82,12 @@ def cause(result: Result) -> str | None:
 
 
 def causes(results: Iterable[Result]) -> dict[str, list[Result]]:
-    """Builds by cause, the commonest first."""
+    """Builds by cause, the commonest first. Among equals, a failure that the log had too comes last."""
     groups: dict[str, list[Result]] = {}
     for result in results:
         if name := cause(result):
             groups.setdefault(name, []).append(result)
-    return dict(sorted(groups.items(), key=lambda group: -len(group[1])))
+    return dict(sorted(groups.items(), key=lambda group: (-len(group[1]), group[1][0].verdict == "same-failure")))
 
 
 def environment_facts(result: Result) -> dict[str, str]:
@@ -130,9 +134,10 @@ def caveats(result: Result) -> list[str]:
     return notes
 
 
-def remedy_of(result: Result) -> str | None:
+def remedy_lines(result: Result) -> list[str]:
     failure = result.failure or (result.logged_failure if result.verdict == "same-failure" else None)
-    return result.remedy or (failure.remedy if failure else None)
+    remedy = result.remedy or (failure.remedy if failure else None)
+    return remedy.split("\n") if remedy else []
 
 
 def shift_text(shift: "Shift") -> str:

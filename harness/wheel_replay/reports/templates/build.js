@@ -26,13 +26,9 @@ function buildBody(build) {
     part("What if", "what-if", bullets(build.changes)),
     failure && part(`Failure in the ${failure.side}`, "failure", element("p", "", failure.title), context(failure)),
     part("Remedy", "remedy", build.remedy.length && codeBlock(build.remedy.map((text) => element("div", "", text)))),
-    element(
-      "div",
-      "columns",
-      part("Files", "files", differenceList(build.files) || (build.filesAgree && note("The file lists agree."))),
-      part("Differences", "differences", differenceList(build.differences), leftOut(build.differencesLeftOut)),
-      part("Deviations", "deviations", bullets(build.deviations.map(([kind, text]) => [element("span", "tag", kind), text]))),
-    ),
+    part("Deviations", "deviations", bullets(build.deviations.map(([kind, text]) => [element("span", "tag", kind), text]))),
+    part("Files", "files", differenceList(build.files) || (build.filesAgree && note("The file lists agree."))),
+    part("Differences", "differences", differenceList(build.differences), leftOut(build.differencesLeftOut)),
     part("Log diff", "log-diff", build.rows.length && logDiff(build.rows), leftOut(build.rowsLeftOut)),
     element(
       "div",
@@ -60,11 +56,15 @@ function context(failure) {
 
 function differenceList(differences) {
   const line = (text) => element("div", { "+": "plus", "-": "minus" }[text[0]], text);
+  const lines = (detail, open) => {
+    const summary = element("summary", "", counted(detail.length, "line"));
+    return Object.assign(element("details", "lines", summary, codeBlock(detail.map(line))), { open });
+  };
   return bullets(
-    differences.map(({ kind, text, decisive, detail }) => [
+    differences.map(({ kind, text, decisive, detail, unfolded }) => [
       element("span", decisive ? "tag different" : "tag", kind),
       text,
-      detail.length && codeBlock(detail.map(line)),
+      detail.length && lines(detail, unfolded),
     ]),
   );
 }

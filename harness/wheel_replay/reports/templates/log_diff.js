@@ -3,7 +3,7 @@ const SIGNS = { removed: ["−", ""], added: ["", "+"], changed: ["−", "+"], m
 const differs = ([op]) => op !== "same" && op !== "folded";
 
 function logDiff(rows) {
-  const head = element("tr", "", wideCell("th", 2, "The log"), wideCell("th", 2, "The replay"));
+  const head = element("tr", "", wideCell("th", 2, "Original"), wideCell("th", 2, "Replay"));
   const columns = ["number", "", "number", ""].map((classes) => element("col", classes));
   const body = element("tbody", "", rows.map(diffRow));
   return element("table", "diff", element("colgroup", "", columns), element("thead", "", head), body);
