@@ -189,7 +189,7 @@ MODULES = _by_name("""
 
 
 def library_stem(name: str) -> str:
-    """ "libssl.so.3" gives "ssl"."""
+    """The name for the linker: libssl.so.3 gives ssl."""
     return re.sub(r"^lib|\.(?:so[.\d]*|a)$", "", name, flags=re.IGNORECASE)
 
 

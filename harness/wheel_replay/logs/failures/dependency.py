@@ -9,8 +9,8 @@ from wheel_replay.logs.failures.step import Step
 from wheel_replay.spec import Event, Failure
 
 _NESTED_PIP_FAILED = (
-    r"(?:Installing (?:build|backend) dependencies|pip subprocess to install \w+ dependencies).{0,100}?"
-    r"(?:error|did not run|exited with)"
+    r"(?:Installing (?:build|backend) dependencies|pip subprocess to install \w+ dependencies).{0,100}?(?:error"
+    r"|did not run|exited with)"
 )
 _SETUP_REQUIRES_FAILED = r"Command '\[.*'pip',.* 'wheel',.* '<name>[^'\n]*'\]' returned non-zero"
 _WORKS_ON = r"(?:Collecting|Building wheel for|Running setup\.py \w+ for) <name>"

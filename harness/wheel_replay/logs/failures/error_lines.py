@@ -13,14 +13,11 @@ _ERROR = (
 _PIP = (
     r"\W*(?:ERROR: |error: )?(?:\[present-rich\]|subprocess-exited|metadata.generation.failed|legacy-install-failure"
     r"|failed-wheel-build|Failed (?:building|to build|cleaning)|Could not build wheels|Command errored out|exit code: "
-    r"|Command .*failed with error code|Complete output|\d+ lines of output|end of output|See above|No available output"
-    r"|(?:note|hint|cwd|command|full command|notice)\b\W|bold magenta|Encountered error while|Cleaning up"
-    r"|Remov(?:ed|ing) "
-    r"|Exception information|pip\._|DEPRECATION|WARNING: (?:Discarding|You are using)"
-    r"|You (?:are using pip|should consider)"
-    r"|Created temporary|Running (?:command|setup\.py)"
-    r"|.*(?:did not run successfully|exited with -?\d+$|finished with status"
-    r"|\.\.\. error$|: started$)|$)"
+    r"|Command .*failed with error code|Complete output|\d+ lines of output|end of output|See above"
+    r"|No available output|(?:note|hint|cwd|command|full command|notice)\b\W|bold magenta|Encountered error while"
+    r"|Cleaning up|Remov(?:ed|ing) |Exception information|pip\._|DEPRECATION|WARNING: (?:Discarding|You are using)"
+    r"|You (?:are using pip|should consider)|Created temporary|Running (?:command|setup\.py)"
+    r"|.*(?:did not run successfully|exited with -?\d+$|finished with status|\.\.\. error$|: started$)|$)"
 )
 # These only pass on the failure of a program that the build ran.
 _ECHO = (

@@ -7,7 +7,7 @@ from wheel_replay.logs.failures.signature import compiled
 _START = r"(?<![^\s'\"`(=\[])(?:[a-z]:)?/(?:[^\s'\"/]+/){0,20}?"
 _SOURCE_TREE = (
     rf"{_START}(?:pip-req-build-[^/\s]+|pip-\w+-build"
-    rf"|pip[-_](?!build-env)(?:wheel|install|build|download)[^/\s]*/[^/\s'\"]+"
+    r"|pip[-_](?!build-env)(?:wheel|install|build|download)[^/\s]*/[^/\s'\"]+"
     r"|easy_install-[^/\s]+/[^/\s'\"]+|build-via-sdist-[^/\s]+/[^/\s'\"]+)(?:/|(?=[\s'\"]|$))"
 )
 _RANDOM_NAME = r"(?<![a-z])(\.?tmp-?|\.mesonpy-|pip-(?:[a-z]+-){1,3}|build-env-)[a-z0-9_]{6,8}(?![\w-])"

@@ -34,6 +34,7 @@ _SHORTHAND = {
     "<name>": r"(?<![\w.+-])(\w[\w.+-]{0,80})",
     "<rest>": r"(\w[\w.+-]{0,80})",  # a name that follows a prefix, such as -l
     "<path>": r"(?<![^\s'\"`(=])((?:[a-z]:)?[^\s'\"`:(),=]{1,400})",
+    "<no-file>": r"(?:No such file or directory|The system cannot find the (?:file|path) specified)",
     "<q>": r"['\"`]?",
     "<any>": r".{0,300}?",
 }

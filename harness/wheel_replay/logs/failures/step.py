@@ -21,7 +21,7 @@ _FAILED_ENDINGS = (
     "subprocess-exited-with-error",
     "did not run successfully.",
 )
-_FAILED_OPENINGS = ("ERROR: ", "Complete output ", "Failed building wheel")
+_FAILED_OPENINGS = ("ERROR: ", "Complete output ", "Failed building wheel", "WARNING: Legacy build of wheel")
 _BULK = (
     "copying ",
     "creating ",
@@ -32,6 +32,11 @@ _BULK = (
     "Found link",
     "Link requires",
 )
+# Output that never holds the cause: how it opens, and what ends it.
+_ASIDES = {
+    "--- Logging error ---": ("Arguments: ", "running ", "ERROR: ", "error: "),
+    "Running setup.py clean for ": ("Failed ", "ERROR: ", "Building wheel", "Installing ", "Successfully "),
+}
 _COMPILER_REMARK = r"\S{1,400}:\d+:(?:\d+:)? (?:warning|note): "
 # Lines which show that the build got past whatever it printed before them.
 _PROGRESS = (
@@ -78,14 +83,17 @@ def _failed_stretches(events: Sequence[Event]) -> list[Event]:
 
 def _worth_reading(events: list[Event]) -> Iterator[Event]:
     remark = compiled(_COMPILER_REMARK)
-    in_logging_error = False
+    openings = tuple(_ASIDES)
+    aside_until: tuple[str, ...] = ()
     for event in events:
         text = event.text
-        if text.startswith(("--- Logging error ---", "Arguments: ", "running ", "ERROR: ", "error: ")):
-            in_logging_error = text.startswith("---")
+        if text.startswith(aside_until):
+            aside_until = ()
+        if text.startswith(openings):
+            aside_until = next(until for opening, until in _ASIDES.items() if text.startswith(opening))
         if text.startswith("WARNING: Discarding ") and "Command errored out" in text:
             return  # pip 20.3 to 21.3 goes on to other releases, and ends by saying that it found none
-        if text and not in_logging_error and not text.startswith(_BULK) and not remark.match(text):
+        if text and not aside_until and not text.startswith(_BULK) and not remark.match(text):
             yield event
 
 

@@ -3,8 +3,9 @@
 import sys
 
 from wheel_replay.logs.failures import debian_packages as known
-from wheel_replay.logs.failures.paths import in_source_tree
+from wheel_replay.logs.failures.paths import in_source_tree, without_temporary_paths
 from wheel_replay.logs.failures.signature import Signature, compiled
+from wheel_replay.logs.failures.signatures import own_words
 from wheel_replay.logs.failures.step import Step
 from wheel_replay.spec import FailureKind
 
@@ -28,7 +29,10 @@ _BUILD_MODULES = {
     for name in ("Cython", "cffi", "numpy", "pybind11", "scipy", "setuptools", "setuptools_rust", "tensorflow", "torch")
 } | {"pytorch": "torch"}
 _TOOL_ALIASES = {"rust": "rustc", "pkgconfig": "pkg-config", "unix makefiles": "make", "cc": "gcc", "c++": "g++"}
-_EVERYDAY_WORDS = frozenset({"ar", "cap", "go", "ld", "node", "patch", "python3", "usb", "z"})
+_EVERYDAY_WORDS = """
+    a an any ar c cap development dynamic file following go is it ld necessary node one or patch python python3 required
+    runtime shared some standard static system that the this usb was z
+"""
 _URL = r"\b(?:https?|ftp|git|ssh)://[^\s'\"`<>)\]]*[^\s'\"`<>)\].,:;]"
 _FETCHING = r"download|fetch|clon|retriev|url|access|submodule|wget|\bget\b|^--\d{4}-|^'?\w+://\S+$"
 _URL_REACH = 80
@@ -41,11 +45,16 @@ def cause_of(row: Signature, caught: str | None, step: Step, index: int, package
     if row.kind == "network":
         host = compiled(r"host='([\w.-]+)'|://(?:[^/\s@]*@)?([\w.-]+)").search(step.lines[index])
         return row.kind, host and (host[1] or host[2])
-    if caught is None:
-        return row.kind, row.subject
+    return _named(row, caught, package) if caught else (row.kind, row.subject)
+
+
+def _named(row: Signature, caught: str, package: str) -> Cause | None:
+    if row in own_words.ROWS and caught.rstrip(".").lower() in _EVERYDAY_WORDS.split():
+        return None
     if row.kind == "unknown":
-        name = caught.rstrip(".")
-        return None if name.lower() in _EVERYDAY_WORDS else _known_thing(name)
+        return _known_thing(caught.rstrip("."))
+    if row.kind == "permission":
+        return row.kind, without_temporary_paths(caught)
     if row.kind.startswith("missing-"):
         return _missing(row, caught, package)
     if row.kind == "no-distribution":

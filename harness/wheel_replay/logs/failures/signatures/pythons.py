@@ -1,4 +1,4 @@
-"""The package does not fit this Python. Missing standard modules are in `missing`, as any other module."""
+"""The package does not fit this Python. Missing standard modules are in `modules`, as any other module."""
 
 from wheel_replay.logs.failures.signature import Rank, Signature
 
