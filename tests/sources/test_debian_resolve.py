@@ -2,8 +2,8 @@
 
 import pytest
 
-from support.apt_repo import MIRROR, RASPBIAN, apt_server, make_deb
-from wheel_replay.errors import NotFoundError, UnavailableError
+from support.apt_repo import MIRROR, OLD_DEBIAN, RASPBIAN, apt_server, make_deb
+from wheel_replay.errors import IntegrityError, NotFoundError, UnavailableError
 from wheel_replay.sources.debian import Debian, load_recipes
 
 RECIPES = load_recipes()
@@ -185,3 +185,16 @@ def test_raspbian_has_its_own_contents_or_else_debians(server):
     server.debian().forget(recipe)
     server.publish(RASPBIAN, "bookworm", [make_deb("pi-meson", files={"usr/bin/meson": b""})])
     assert server.debian().owners(recipe, ["usr/bin/meson"]) == ["pi-meson"]
+
+
+def test_a_stale_contents_index_is_never_read_and_the_previous_suites_serves(server):
+    server.publish(MIRROR, "bookworm", [make_deb("stale", files={"usr/include/zlib.h": b""})])
+    path = f"{MIRROR}/dists/bookworm/main/Contents-armhf.gz"
+    stale = server.files[path]
+    server.publish(MIRROR, "bookworm", [make_deb("zlib1g-dev", files={"usr/include/zlib.h": b""}), make_deb("stale")])
+    server.files[path] = stale
+    with pytest.raises(IntegrityError, match=r"Contents-armhf\.gz of bookworm"):
+        server.debian().owners(BOOKWORM, [r".*/zlib\.h"])
+
+    server.publish(OLD_DEBIAN, "bullseye", OWNERS)
+    assert server.debian().owners(BOOKWORM, [r".*/zlib\.h"]) == ["zlib1g-dev"]  # the others have left the suite

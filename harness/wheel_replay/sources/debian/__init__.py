@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wheel_replay.artifacts import Artifact, Entry, Layer
-from wheel_replay.errors import NotFoundError, UnavailableError
+from wheel_replay.errors import IntegrityError, NotFoundError, UnavailableError
 from wheel_replay.sources.cache import key_of
 from wheel_replay.sources.debian.archives import MIRROR, Archives
-from wheel_replay.sources.debian.recipes import Recipe, load_recipes, suite_of_compiler
+from wheel_replay.sources.debian.recipes import Recipe, load_recipes, relatives, suite_of_compiler
 
 if TYPE_CHECKING:
     from wheel_replay.sources import Sources
@@ -74,12 +75,7 @@ class Debian:
     def owners(self, recipe: Recipe, patterns: Sequence[str]) -> list[str]:
         """The packages with a path ("usr/include/zlib.h") that fully matches the first pattern that any does."""
         key = self._key(recipe, "owners", "armhf", None, list(patterns))
-        try:
-            return list(self._cache.remember(key, lambda: self._catalogue(recipe).owners(patterns)))
-        except NotFoundError:
-            if recipe.name == recipe.suite:
-                raise
-            return self.owners(load_recipes()[recipe.suite], patterns)  # Raspbian rebuilds Debian's packages
+        return list(self._cache.remember(key, lambda: self._owners(recipe, patterns)))
 
     def forget(self, recipe: Recipe) -> None:
         """Drops all that is noted on this recipe, so that the next question goes to its source."""
@@ -110,6 +106,18 @@ class Debian:
 
     def urls(self, artifact: Artifact) -> Iterator[str]:
         return self._archives.urls(artifact)
+
+    def _owners(self, recipe: Recipe, patterns: Sequence[str]) -> list[str]:
+        """Mirrors leave Contents out, or keep a stale one. It only suggests names, so a close relative's will do."""
+        try:
+            return self._catalogue(recipe).owners(patterns)
+        except (NotFoundError, IntegrityError) as fault:
+            for relative in relatives(recipe):
+                with suppress(NotFoundError, IntegrityError):
+                    names = self._catalogue(recipe).existing(self._catalogue(relative).owners(patterns))
+                    self._sources.progress(f"{fault.message}: took the Contents of {relative.name} instead")
+                    return names
+            raise
 
     def _key(self, recipe: Recipe, question: str, arch: str, day: date | None, *details: object) -> str:
         """What one archive said, or one key vouched for, is not carried over to another."""

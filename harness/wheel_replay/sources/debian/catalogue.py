@@ -45,6 +45,10 @@ class Catalogue:
             raise NotFoundError(f"The Release of {self._suite} vouches for no Contents index")
         return contents.owners(list(indexes.values()), patterns)
 
+    def existing(self, names: Sequence[str]) -> list[str]:
+        index = self._packages()
+        return [name for name in names if index.candidates(Relation(name))]
+
     def _packages(self) -> PackageIndex:
         with self._lock:
             if self._index is None:

@@ -50,6 +50,13 @@ def load_recipes() -> Mapping[str, Recipe]:
     return {recipe.name: recipe for recipe in recipes}
 
 
+def relatives(recipe: Recipe) -> list[Recipe]:
+    """The recipes with nearly the same packages: Debian's of this suite and of the one before, nearest first."""
+    debians = [other for other in load_recipes().values() if other.distribution == "debian"]
+    nearest = [other for other in reversed(debians) if other.released <= recipe.released][:2]
+    return [other for other in nearest if other.name != recipe.name]
+
+
 def suite_of_compiler(comment: str) -> Recipe | None:
     """The recipe whose compiler wrote this ELF `.comment`.
 
