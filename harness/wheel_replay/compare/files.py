@@ -1,7 +1,6 @@
 """Compares lists of a wheel's files, and the wheel's own name."""
 
 import re
-from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from wheel_replay.compare.noise import without_platform
@@ -12,7 +11,7 @@ MAX_NAMED = 50
 
 
 class FileList(NamedTuple):
-    names: tuple[str, ...]
+    names: tuple[str, ...] | None  # None where a log lists no files
     complete: bool  # else it holds only the files that were copied
     wheel: str | None
 
@@ -24,10 +23,9 @@ class FileComparison(NamedTuple):
 
 
 def compare_files(original: FileList, replay: FileList) -> FileComparison:
-    """A list that is empty or incomplete cannot show that a file was not in the wheel."""
-    old, new = _files(original.names), _files(replay.names)
-    missing = sorted(old - new) if new and replay.complete >= original.complete else []
-    extra = sorted(new - old) if old and original.complete >= replay.complete else []
+    old, new = _files(original), _files(replay)
+    missing = sorted(old - new) if _shows_absence(replay, original) else []
+    extra = sorted(new - old) if _shows_absence(original, replay) else []
     differences = [*_named_files(missing, "original"), *_named_files(extra, "replay")]
     old_anywhere, new_anywhere = (set(map(without_platform, side)) if differences else set() for side in (old, new))
     lost = [name for name in missing if without_platform(name) not in new_anywhere]
@@ -45,8 +43,13 @@ def compare_files(original: FileList, replay: FileList) -> FileComparison:
     return FileComparison(gap, tuple(differences), ", and ".join(summary))
 
 
-def _files(names: Iterable[str]) -> set[str]:
-    return {name for name in names if not name.endswith("/")}
+def _files(listed: FileList) -> set[str]:
+    return {name for name in listed.names or () if not name.endswith("/")}
+
+
+def _shows_absence(listed: FileList, other: FileList) -> bool:
+    """A list of copies can be held only against its like."""
+    return listed.names is not None and (listed.complete or not other.complete)
 
 
 def _spelling(filename: str) -> str:

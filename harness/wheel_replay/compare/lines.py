@@ -1,6 +1,5 @@
 """Picks the lines of two logs that can be compared, each with its noise taken out."""
 
-from collections.abc import Iterator
 from typing import NamedTuple, get_args
 
 from wheel_replay.compare.noise import plain_output, plain_step
@@ -13,6 +12,15 @@ _SAYS_NOTHING = (
     "creating ",  # a folder; setuptools 75 stopped naming each level, and the copies name them all
     "WARNING: Retrying (",
     "Retrying (",
+    "Created wheel for ",  # compared as the spec's fields
+    # pip's frame around a failed step's output, which a console and a log file word differently
+    "error: subprocess-exited-with-error",
+    "ERROR: [present-rich]",
+    "\N{MULTIPLICATION SIGN} ",
+    "│ exit code: ",
+    "╰─> ",
+    "[end of output]",
+    "note: This error originates from a subprocess",
 )
 
 
@@ -26,7 +34,7 @@ class Line(NamedTuple):
 def comparable_lines(spec: BuildSpec, other: BuildSpec) -> list[Line]:
     """The lines of `spec` that `other` would show too, had the same happened there."""
     with_output = _phases_with_output(spec, other) & _phases_with_output(other, spec)
-    unnamed = _phases_named(other) & BUILD_PHASES
+    unnamed = _phases_named(spec) & _phases_named(other) & BUILD_PHASES
     lines = []
     for event in spec.events:
         if event.kind == "phase":
@@ -49,22 +57,18 @@ def _is_noise(event: Event) -> bool:
 def _key(event: Event) -> str:
     if event.kind == "compile":
         words = plain_step(event.text).split(" ")
-        objects: Iterator[str] = iter(sorted(word for word in words if word.endswith(".o")))
+        objects = iter(sorted(word for word in words if word.endswith(".o")))
         return " ".join(next(objects) if word.endswith(".o") else word for word in words)
     return plain_step(event.text) if event.kind in STEP_KINDS or event.kind == "add" else plain_output(event.text)
 
 
 def _phases_named(spec: BuildSpec) -> frozenset[Phase]:
     """Where the log is the full one of `pip wheel`, a phase that it does not name did not run."""
-    if spec.form == "logfile" and _builds_like_pip_wheel(spec):
-        return BUILD_PHASES
-    return frozenset(event.phase for event in spec.events if event.kind == "phase")
-
-
-def _builds_like_pip_wheel(spec: BuildSpec) -> bool:
-    if spec.command == "install":  # it may have run `setup.py install`, and built no wheel
-        return any(event.phase == "wheel" for event in spec.events)
-    return spec.command != "build"
+    named = frozenset(event.phase for event in spec.events if event.kind == "phase")
+    if spec.command == "build":  # it calls other hooks than pip does, and those for the sdist too
+        return named & {"wheel"}
+    ran_setup_py_install = spec.command == "install" and "wheel" not in named
+    return BUILD_PHASES if spec.form == "logfile" and not ran_setup_py_install else named
 
 
 def _phases_with_output(spec: BuildSpec, other: BuildSpec) -> set[Phase]:
@@ -72,7 +76,7 @@ def _phases_with_output(spec: BuildSpec, other: BuildSpec) -> set[Phase]:
         return {spec.failure.phase} if spec.failure else set()
     phases: set[Phase] = set(get_args(Phase))
     if spec.command != other.command and {spec.command, other.command} != {"wheel", None}:
-        phases = {"wheel"} if spec.command == "build" else set(BUILD_PHASES & _phases_named(spec))
+        phases = set(BUILD_PHASES & _phases_named(spec))
         phases |= {spec.failure.phase} if spec.failure else set()
     # A replay may take a ready build environment, so the nested pip matters only where it failed.
     if not any(side.failure and side.failure.phase == "build-dependencies" for side in (spec, other)):

@@ -45,7 +45,11 @@ def compare_logs(original: BuildSpec, replay: BuildSpec, *, hashes: bool = True)
 
 
 def file_list(spec: BuildSpec) -> FileList:
-    return FileList(spec.files, spec.files_complete, spec.wheel.filename if spec.wheel else spec.wheel_filename)
+    # "adding" lines that lack RECORD's are still the whole list: one from which a file was taken.
+    complete = spec.files_complete or any(
+        name.endswith(".dist-info/WHEEL") and name.count("/") == 1 for name in spec.files
+    )
+    return FileList(spec.files or None, complete, spec.wheel.filename if spec.wheel else spec.wheel_filename)
 
 
 def _hash_differences(original: BuildSpec, replay: BuildSpec) -> Iterator[Difference]:

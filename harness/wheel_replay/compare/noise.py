@@ -33,7 +33,8 @@ NOISE = (
         r"\1<build>",
     ),
     Rewrite("/pip-", rf"{_START}{_FOLDERS}/(pip-[a-z-]{{1,30}})-{_RANDOM}(?![\w-])", r"\1<\2>"),
-    Rewrite("tmp", rf"(?<=/)(?:\.tmp-|tmp){_RANDOM}(?![a-z0-9_])", "<tmp>"),
+    # A source file may be called tmpl_alpha1.py, so the name must be a folder's or lie in a temporary one.
+    Rewrite("tmp", rf"(?:(?<=tmp/)|(?<=>/))(?:\.tmp-|tmp){_RANDOM}(?![a-z0-9_])|(?<=/)tmp{_RANDOM}(?=/)", "<tmp>"),
     Rewrite("<build>/<tmp>", "<build>/<tmp>", "<build>"),
     Rewrite("/tmp/", rf"/tmp/(?:cc\w{{6}}(?=\.)|(?:easy_install|build-env|build-via-sdist)-{_RANDOM}\b)", "/tmp/<tmp>"),
     Rewrite(".mesonpy-", rf"\.mesonpy-{_RANDOM}", ".mesonpy-<tmp>"),
@@ -48,7 +49,6 @@ OUTPUT_NOISE = (
     Rewrite(":", r"\b(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?", "<time>"),
     Rewrite("s", r"(?<![\w.])(?:\d{1,4}m )?\d{1,9}(?:\.\d{1,9})? ?(?:m?s|secs?|seconds?)\b", "<duration>"),
     Rewrite("[", r"^\[ *\d+(?:%|/\d+)\]", "[<progress>]"),
-    Rewrite("sha256=", r" size=\d+ sha256=[0-9a-f]{64}", ""),
 )
 
 PLATFORM = (

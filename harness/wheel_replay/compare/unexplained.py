@@ -10,7 +10,6 @@ from wheel_replay.compare.logs import LogComparison
 from wheel_replay.result import Deviation
 
 if TYPE_CHECKING:
-    from wheel_replay.compare.variation import Variation
     from wheel_replay.compare.wheels import MemberChange, WheelComparison
 
 ARMV7 = "linux_armv7l"
@@ -34,18 +33,6 @@ def explaining(facts: Facts, what: str) -> Deviation | None:
 
 def is_foreign(facts: Facts) -> bool:
     return facts.original.platform not in (None, ARMV7) or explaining(facts, "platform") is not None
-
-
-def varies_as_shown(change: "MemberChange", variation: "Variation") -> bool:
-    """Whether the original's member differs from ours only as two of our own builds do."""
-    member = next((each for each in variation.members if each.name == change.name and each.beyond_search), None)
-    if member is None:
-        return False
-    if member.cause == "set order":
-        return change.reordered
-    if member.lines is None:
-        return change.lines is None and not change.name.endswith(".py")
-    return change.lines is not None and change.lines <= member.lines
 
 
 def open_points(
@@ -83,7 +70,7 @@ def _member_points(facts: Facts, wheels: "WheelComparison") -> Iterator[OpenPoin
         for change in wheels.changed
     ]
     # A member that varies by itself is not what stands in the way, unless it is all that differs.
-    firm = [point for point, change in points if not (facts.variation and varies_as_shown(change, facts.variation))]
+    firm = [point for point, change in points if not (facts.variation and facts.variation.explains_change(change))]
     yield from firm or (point for point, _ in points)
 
 

@@ -11,6 +11,7 @@ from wheel_replay.compare.archive import Archive
 from wheel_replay.compare.contents import changed_lines, is_text, reordered_items, text_diff
 from wheel_replay.compare.orders import count_orders
 from wheel_replay.compare.record import is_record
+from wheel_replay.compare.wheels import MemberChange
 from wheel_replay.compare.wording import named
 from wheel_replay.result import Difference
 
@@ -23,7 +24,7 @@ MIN_RANDOM_BYTES = 6  # as decimal digits, the poorest case, they make BEYOND_SE
 SIZE_SLACK = 16  # bytes by which a few new hashes in RECORD can deflate better or worse
 
 SET_ORDER, DATE, PATH, RANDOMNESS = "set order", "a date", "a path", "randomness"
-_CAUSE_OF_CONDITION = {HASH_SEED: SET_ORDER, "clock": DATE, "time zone": DATE, "path": PATH}
+_CAUSE_OF_CONDITION = {NOTHING: RANDOMNESS, HASH_SEED: SET_ORDER, "clock": DATE, "time zone": DATE, "path": PATH}
 ADVICE = {
     SET_ORDER: "Sort what passes through a set (or a dict, before Python 3.6) in the build: sorted(set(...)).",
     DATE: "Leave the date out, or take it from SOURCE_DATE_EPOCH and write it in UTC.",
@@ -40,6 +41,16 @@ class VaryingMember(NamedTuple):
     summary: str  # "the order of Requires-Dist"
     lines: frozenset[int] | None  # those that vary, in a text whose length in lines does not
     beyond_search: bool
+
+    def covers(self, change: MemberChange) -> bool:
+        """Whether another wheel's member differs from ours only as two of our own builds do."""
+        if change.name != self.name or not self.beyond_search or (self.cause == SET_ORDER and not change.reordered):
+            return False
+        if not self.lines or change.lines is None:
+            return self.lines is None and change.lines is None and not self.name.endswith(".py")
+        # Within a set's lines, one can keep its place in a few samples by chance.
+        lines = range(min(self.lines), max(self.lines) + 1) if self.cause == SET_ORDER else self.lines
+        return all(line in lines for line in change.lines)
 
 
 class Variation(NamedTuple):
@@ -59,6 +70,9 @@ class Variation(NamedTuple):
 
     def varies_with(self, condition: str) -> bool:
         return any(condition in member.conditions for member in self.members)
+
+    def explains_change(self, change: MemberChange) -> bool:
+        return any(member.covers(change) for member in self.members)
 
     def explains_size(self, size: int) -> bool:
         """A few samples understate the spread, so it is allowed once more on each side."""
@@ -123,12 +137,13 @@ def _examine(name: str, base: Archive, samples: Mapping[str, list[Archive]]) -> 
 
 
 def _cause(condition: str, reordered: bool, one: bytes, other: bytes) -> str:
-    if condition != NOTHING:
-        return _CAUSE_OF_CONDITION.get(condition, f"the {condition}")
-    if reordered:
-        return SET_ORDER
-    # A clock that runs on during the build shows even when nothing is varied, and a search can find its value.
-    return DATE if re.findall(_TIME, one) != re.findall(_TIME, other) else RANDOMNESS
+    if condition in (NOTHING, HASH_SEED):
+        if reordered:
+            return SET_ORDER
+        # A clock that runs on shows without being varied, and a search can find its value.
+        if re.findall(_TIME, one) != re.findall(_TIME, other):
+            return DATE
+    return _CAUSE_OF_CONDITION.get(condition, f"the {condition}")
 
 
 def _order_summary(name: str, contents: bytes, lines: frozenset[int] | None) -> str:

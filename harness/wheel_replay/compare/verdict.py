@@ -7,7 +7,7 @@ from wheel_replay.compare.causes import describe_cause
 from wheel_replay.compare.facts import Facts, Judgement
 from wheel_replay.compare.files import FileComparison, FileList, compare_files
 from wheel_replay.compare.logs import LogComparison, file_list
-from wheel_replay.compare.unexplained import explaining, is_foreign, open_points, varies_as_shown
+from wheel_replay.compare.unexplained import explaining, is_foreign, open_points
 from wheel_replay.compare.wording import named
 from wheel_replay.result import Difference
 from wheel_replay.spec import BuildSpec
@@ -121,7 +121,7 @@ def _members_against_log(original: BuildSpec, replay: BuildSpec, wheel: WheelFac
     logged = file_list(original)
     # Where these are the logged bytes and both logs list the same, any gap lies in what a log can tell of a wheel.
     if _has_logged_hash(original, wheel) and set(original.files) == set(replay.files):
-        logged = logged._replace(names=())
+        logged = logged._replace(names=None)
     return compare_files(logged, FileList(wheel.members, True, wheel.filename))
 
 
@@ -145,7 +145,7 @@ def _consistency(facts: Facts) -> str | None:
     size = original.wheel.size if original.wheel else wheels.original.size if wheels else 0
     if not (variation and variation.beyond_search and variation.others_stable and variation.explains_size(size)):
         return None
-    if wheels and (wheels.faults or not all(varies_as_shown(change, variation) for change in wheels.changed)):
+    if wheels and (wheels.faults or not all(map(variation.explains_change, wheels.changed))):
         return None
     varying = named([f"{member.name} ({member.summary})" for member in variation.members if member.beyond_search])
     return f"Every build changes {varying}, beyond any search; the size fits, but the contents are unproven."

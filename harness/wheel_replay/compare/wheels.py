@@ -68,7 +68,7 @@ def compare_wheels(original: Path, replay: Path) -> WheelComparison:
     with Archive(original) as old, Archive(replay) as new:
         old.refuse_duplicates()
         new.refuse_duplicates()
-        files = compare_files(*(FileList(tuple(side.members) or ("",), True, None) for side in (old, new)))
+        files = compare_files(*(FileList(tuple(side.members), True, None) for side in (old, new)))
         shared = [name for name in old.members if name in new.members]
         unequal = [name for name in shared if old.digest(name) != new.digest(name)]
         changes = [_member_change(old, new, name) for name in unequal if not is_record(name)]
