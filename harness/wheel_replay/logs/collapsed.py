@@ -7,10 +7,14 @@ from wheel_replay.logs.kinds import COMPILER
 
 SHORTEST = 200  # no log of a build fits in less
 
+_PIWHEELS_CLOSING = r"Command '\[.{0,2000}?\]' (?:was terminated early|timed out)|Unable to locate METADATA in"
 _STAMP = r" (?=\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:,\d{3}|\.\d+Z)?(?: |$))"
 _STEP = (
     r"(?:Installing (?:build|backend) dependencies|Getting requirements to build wheel|Preparing wheel metadata"
     r"|Preparing metadata \(\S+\)|Building wheel for \S+ \((?:PEP 517|\S+)\)|Running setup\.py \w+ for [\w.-]+)"
+)
+_COMMAND = (
+    rf"(?:{_STEP}|python setup\.py \w+|pip subprocess to install \w+ dependencies|installing \w+ dependencies for \S+)"
 )
 _ARGUMENT = (
     r"(?:(?:-o|-c|-x|-MF|-MT|-arch|-include|-isystem) \S+|-[^\s>]\S*|(?:rcs|[^\s:]+\.(?:[acoCS]|cc|cpp|cxx|so))(?!\S))"
@@ -18,12 +22,11 @@ _ARGUMENT = (
 
 # Without timestamps, lines are known by their words. These have a known end, so what follows them starts a line too.
 _WHOLE_LINES = (
-    rf"Running command (?:{_STEP}|python setup\.py \w+|pip subprocess to install \w+ dependencies)",
-    r"Running command installing \w+ dependencies for \S+",
+    rf"Running command {_COMMAND}",
     r"Running command \S+ (?:-u )?-c .{0,2000}? (?:bdist_wheel -d \S+(?: --python-tag \w+)?|clean --all)",
     r"Running command \S+ \S+in_process\.py \w+ \S+",
-    rf"(?:\u00d7 )?(?:{_STEP}|python setup\.py \w+|pip subprocess to install \w+ dependencies) did not run successfully\.",
-    rf"(?:ERROR: (?:\[present-\w+\] )?)(?:{_STEP}|python setup\.py \w+) exited with -?\d+",
+    rf"(?:\u00d7 )?{_COMMAND} did not run successfully\.",
+    rf"ERROR: (?:\[present-\w+\] )?{_COMMAND} exited with -?\d+",
     rf"{_STEP}(?:: started|: finished with status '\w+'|: still running\.\.\.| \.\.\. (?:done|error))",
     r"Running setup\.py (?:\(path:\S+\) egg_info for package (?:from )?\S+|clean for \S+)",
     r"running (?:bdist_\w+|build|build_\w+|install|install_\w+|egg_info|dist_info|clean|config\w*|sdist|check)",
@@ -47,13 +50,15 @@ _OPENINGS = (
     r"(?:Created|Entered|Removed|Re-using) (?:build|requirements) tracker|Initialized build tracking",
     r"Looking in (?:indexes|links):|\d+ location\(s\) to search|\* \w+://|Getting page|Fetch(?:ing project|ed) page",
     r"Analyzing links|Found (?:link|index url)|Skipping link|Link requires|Given no hashes|Using (?:version|pip) \d",
-    r"(?:Added|Removed) \S+ from \w+://|Source in /|Processing [./]|Requirement already|Running command|Saved [./]",
-    r"Starting new HTTP|Looking up \"|Building wheels for collected|Installing collected|Successfully (?:built|installed)",
+    r"(?:Added|Removed) \S+ from \w+://|Source in /|Processing [./]|Requirement already|Running command",
+    r"Starting new HTTP|Looking up \"|Building wheels for collected|Installing collected|Saved [./]",
+    r"Successfully (?:built|installed)|Local files found|Skipped creation of",
     r"(?:ERROR: )?(?:Failed to build|Could not (?:find a version|build wheels|install packages)|Command errored out)",
     r"Complete output from command|Command [\"'\[]|(?:\[bold magenta\]|full )(?:full )?(?:command|cwd)",
-    r"(?:ERROR|WARNING|DEPRECATION|[A-Z]\w{1,40}Error):|(?<!: )(?<!fatal )(?:error|warning|note|hint):|error in \S+ setup",
+    r"(?:ERROR|WARNING|DEPRECATION|[A-Z]\w{1,40}Error):|(?<!: )(?<!fatal )(?:error|warning|note|hint):",
+    r"error in \S+ setup",
     r"\S+\.\w{1,3}:\d+:|\S+: In function|In file included|File \"|adding license file|changing mode of|\[notice\]",
-    r"copying and adjusting|byte-compiling|no previously-included",
+    r"Unable to locate METADATA in|The package \w+://|copying and adjusting|byte-compiling|no previously-included",
 )
 _LINE = rf"(?<!\S)(?:({'|'.join(_WHOLE_LINES)})(?!\S)|({'|'.join(_OPENINGS)}))"
 # No single message of pip's holds two of these.
@@ -63,7 +68,8 @@ _SIGNS = ("Collecting ", "Downloading ", "Using cached ", "Building wheels for "
 def restore_breaks(line: str) -> str | None:
     """The line with its breaks put back, or None if it is one real line."""
     if line.count(":") > 6 and len(list(islice(re.finditer(_STAMP, line), 3))) == 3:
-        return re.sub(_STAMP, "\n", line)
+        tail = max(len(line) - 4000, 0)  # piwheels' own last line has no timestamp
+        return re.sub(_STAMP, "\n", line[:tail] + re.sub(f" (?={_PIWHEELS_CLOSING})", "\n", line[tail:]))
     if sum(map(line.__contains__, _SIGNS)) >= 2:
         return re.sub(_LINE, _with_breaks, line)
     return None

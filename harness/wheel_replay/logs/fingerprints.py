@@ -44,7 +44,7 @@ PIP = (
     _F(">=19.2,<21.1", "-c 'import sys, setuptools"),
     _F(">=19.1,<19.2", "-c 'import setuptools, tokenize"),
     _F("<19.1", '-c "import setuptools, tokenize'),
-    _F(">=21.1", "\nSkipping link: not a file: "),
+    _F(">=21.1", "\nSkipping link: not a file: http"),
     _F(">=20.1,<25.3", "pip-pip-egg-info-"),
     _F(">=20.0", "\nInitialized build tracking at "),
     _F(">=18.0,<20.0", "\nCreated requirements tracker "),
@@ -102,6 +102,9 @@ WHEEL = (
     _F(">=0.31", "\nremoving build", r"\nremoving build.bdist\.[\w.-]+.wheel\n"),
     _F("<0.31", ".dist-info/DESCRIPTION.rst'\n"),
     _F(">=0.32", '\nadding license file "'),
+    # From 0.38 on, wheel leaves licence files to a setuptools that has its own line for them.
+    _F("<0.38", '\nadding license file "', r"\nadding license file '.*'\n"),
+    _F(">=0.38", "wheel' to it\n", r"\nadding license file 'LICEN[CS]E[\w.]*'\n", '\nadding license file "'),
     _F(
         "<0.30",
         "WHEEL\n",
@@ -137,5 +140,5 @@ SETUPTOOLS = (
     ),
     _F("<70.1", '\nadding license file "'),
     _F("<62.1", "build/lib.", r"build/(?:lib|temp)\.linux-\w+-3\.\d+\b"),
-    _F(">=42.0", "\nDEPRECATION: Python ", r"egg_info\nDEPRECATION: Python "),
+    _F(">=42.0", "\nDEPRECATION: Python ", r"egg_info for package .*\nDEPRECATION: Python "),
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from wheel_replay.logs.invocation import option_values
 from wheel_replay.logs.names import canonical, filename_of, is_filename, is_name, is_version, release_of_file
@@ -102,9 +103,20 @@ def _hashes(url: str) -> dict[str, str]:
 def find_build_requirements(package: Package) -> tuple[tuple[BuildRequirement, ...], Evidence] | None:
     done = [(install, install.notes["installed"][-1]) for install in package.installs if "installed" in install.notes]
     if not done:
-        return None
+        return _listed_requirements(package) if "build_step" in package.notes else None
     requirements = tuple(found for install, note in done for found in _installed(install, note, package))
     return requirements, Evidence("stated", done[0][1].line)
+
+
+def _listed_requirements(package: Package) -> tuple[tuple[BuildRequirement, ...], Evidence] | None:
+    """`python -m build` lists what it installed. The wheel's environment comes after the sdist's."""
+    lines = [note.line for note in package.notes["build_step"] if note.match["label"].startswith("Installed build")]
+    listed = [event.text for event in package.events if lines and event.line > lines[-1]]
+    pins = takewhile(bool, (re.fullmatch(r"- (\S+)==(\S+)", text) for text in listed))
+    valid = [(canonical(pin[1]), pin[2]) for pin in pins if pin and is_name(pin[1]) and is_version(pin[2])]
+    if not valid:
+        return None
+    return tuple(BuildRequirement(*pin, None, None, "overlay") for pin in valid), Evidence("stated", lines[-1])
 
 
 def _installed(install: Install, note: Note, package: Package) -> Iterator[BuildRequirement]:

@@ -13,24 +13,24 @@ _CHOSEN = r"\n(?:Created wheel for|Downloading|Using cached|Processing|Found lin
 
 # Best first.
 PYTHON_SIGNS: tuple[Sign, ...] = (
-    ("(python ", r"\nUsing pip .{1,500} \(python (\d)\.(\d+)\)", "stated", "pip's own line"),
-    ("different Python", r"requires a different Python(?: \(|: )(\d)\.(\d+)", "stated", "a Requires-Python check"),
-    ("running Python is", r"running Python is (\d)\.(\d+)", "stated", "a Requires-Python check"),
-    ("DEPRECATION: Python", r"DEPRECATION: Python (\d)\.(\d+) ", "stated", "pip's notice of its end of life"),
-    ("filename=", r"filename=\S{1,300}-cp(\d)(\d+)-cp\d", "inferred", "the wheel's tag"),
-    (".egg-info\n", r"-py(\d)\.(\d+)\.egg-info\n", "inferred", "the egg-info's name"),
-    ("-cpython-", r"build[/\\](?:lib|temp)\.[\w.-]{1,60}-cpython-(\d)(\d+)", "inferred", "the build folder"),
+    ("(python ", r"\nUsing pip .{1,500} \(python (\d)\.(\d\d?)\)", "stated", "pip's own line"),
+    ("different Python", r"requires a different Python(?: \(|: )(\d)\.(\d\d?)", "stated", "a Requires-Python check"),
+    ("running Python is", r"running Python is (\d)\.(\d\d?)", "stated", "a Requires-Python check"),
+    ("DEPRECATION: Python", r"DEPRECATION: Python (\d)\.(\d\d?) ", "stated", "pip's notice of its end of life"),
+    ("filename=", r"filename=\S{1,300}-cp(\d)(\d\d?)-cp\d", "inferred", "the wheel's tag"),
+    (".egg-info\n", r"-py(\d)\.(\d\d?)\.egg-info\n", "inferred", "the egg-info's name"),
+    ("-cpython-", r"build[/\\](?:lib|temp)\.[\w.-]{1,60}-cpython-(\d)(\d\d?)", "inferred", "the build folder"),
     (
         "build",
-        r"build[/\\](?:(?:lib|temp)\.[\w.-]{1,60}|scripts)-([23])\.(\d+)(?![\w.-])",
+        r"build[/\\](?:(?:lib|temp)\.[\w.-]{1,60}|scripts)-([23])\.(\d\d?)(?![\w.-])",
         "inferred",
         "the build folder",
     ),
-    ("-packages", r"/python([23])\.(\d+)/(?:site|dist)-packages", "inferred", "a library's path"),
-    ("-cp", rf"{_CHOSEN}-cp(\d)(\d+)-cp\d", "inferred", "the tag of a wheel that pip chose"),
-    ("/python", r"/(?:lib|lib64|include|bin)/python([23])\.(\d+)(?![\d.])", "inferred", "a path"),
+    ("-packages", r"/python([23])\.(\d\d?)/(?:site|dist)-packages", "inferred", "a library's path"),
+    ("-cp", rf"{_CHOSEN}-cp(\d)(\d\d?)-cp\d", "inferred", "the tag of a wheel that pip chose"),
+    ("/python", r"/(?:lib|lib64|include|bin)/python([23])\.(\d\d?)(?![\d.])", "inferred", "a path"),
     ("ython", r"\\[Pp]ython([23])(\d\d?)(?:-32)?\\", "inferred", "a path"),
-    ("Found CPython", r"Found CPython (\d)\.(\d+)", "stated", "maturin's line"),
+    ("Found CPython", r"Found CPython (\d)\.(\d\d?)", "stated", "maturin's line"),
 )
 PLATFORM_SIGNS: tuple[Sign, ...] = (
     ("filename=", r"filename=\S{1,300}-((?:linux|macosx|win)\w+)\.whl", "stated", "the wheel's tag"),

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from wheel_replay.spec import EventKind, Phase
 
+Match = re.Match[str]
+
 _STEP_STATE = (
     r"(?:: (?P<started>started)|: finished with status '(?P<status>\w+)'|: (?P<waiting>still running)\.\.\."
     r"| \.\.\.(?: [-\\|/ ]*(?P<result>done|error|canceled)$|.*))?$"
@@ -16,7 +18,7 @@ _OUTPUT_FOLLOWS = r"(?:\S{1,12} )?\[\d+ lines of output\]$"
 # Topic, the words that the line can start with, and the pattern. A level such as "ERROR: " is taken off first.
 # The first row that matches wins.
 MESSAGES = (
-    ("link", "Skipping Found Link", r"(?:Skipping link|Found link|Link requires a different)\b"),
+    ("link", "Skipping Found Link The", r"Skipping link|Found link|Link requires a different|The package \w+://"),
     ("tempdir", "Created", r"Created temporary directory: (?P<path>.+)"),
     ("tracker", "Created Initialized Entered", r"\w+ (?:build|requirements) track"),
     ("tracker_removed", "Removed", r"Removed build tracker"),
@@ -39,7 +41,7 @@ MESSAGES = (
     (
         "source",
         "Source",
-        r"Source in (?P<path>.+?) has version (?P<version>.+?), which satisfies \w+ (?P<name>[\w.-]+)",
+        r"Source in (?P<path>.{1,999}?) has version (?P<version>.{1,99}?), which satisfies \w+ (?P<name>[\w.-]++)(?!:)",
     ),
     ("source_removed", "Removing", r"Removing source in (?P<path>.+)"),
     ("building", "Building", r"Building wheels for collected packages: (?P<names>.+)"),
@@ -98,10 +100,10 @@ MESSAGES = (
     (
         "build_step",
         "*",
-        r"\* (?P<label>(?:Creating \w* ?isolated env|Installing packages in|Getting \w* ?dep|Building [sw]).*)",
+        r"\* (?P<label>(?:Creating \w* ?isolated env|Install\w+ (?:packages|build)|Getting \w* ?dep|Building [sw]).*)",
     ),
     ("notice", "[notice] You", r"\[notice\] |You (?:are using pip version|should consider upgrading)"),
-    ("notice", "note: hint:", r"note: This (?:error originates|is an issue with)|hint: See above"),
+    ("blame", "note: hint:", r"note: This (?:error originates|is an issue with)|hint: See above"),
     ("notice", "Running", r"Running pip as (?:the 'root' user|root)"),
     ("notice", "Could", r"Could not fetch URL \S+ 404 "),
     ("trouble", "Could Retrying fatal: error:", r"Could not |Retrying \(|fatal: |error: "),
@@ -117,6 +119,7 @@ _EXITED = r"(?P<label>.+) exited with -?\d+$"
 
 # Topics that a reader of the log wants to see. All others are chatter.
 KINDS: dict[str, EventKind] = {
+    "collecting": "phase",
     "building": "phase",
     "built": "phase",
     "not_built": "phase",
@@ -136,7 +139,7 @@ KINDS: dict[str, EventKind] = {
 # The phase of a step, by the first of these that its label or its command holds.
 _PHASES: tuple[tuple[Phase, tuple[str, ...]], ...] = (
     ("build-dependencies", ("build dependencies$", "backend dependencies", "nstalling build dependencies for ")),
-    ("build-dependencies", (" --no-user --prefix ", "Installing packages in ", "isolated environment")),
+    ("build-dependencies", (" --no-user --prefix ", "isolated environment", "Installed build dep")),
     ("collect", ("for sdist", "Building sdist", "from sdist")),
     ("requirements", ("Getting ", "Checking if ", " get_requires_for_build_")),
     ("metadata", ("Preparing ", " egg_info", " prepare_metadata_for_build_")),
@@ -148,7 +151,7 @@ _PHASES: tuple[tuple[Phase, tuple[str, ...]], ...] = (
 
 class Message(NamedTuple):
     topic: str
-    match: re.Match[str]
+    match: Match
 
 
 _FIRST_WORDS = frozenset(word for _, words, _ in MESSAGES for word in words.split())

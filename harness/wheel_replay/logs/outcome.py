@@ -19,7 +19,7 @@ def builds(run: Run, *, is_last: bool) -> list[Package]:
     if found or run.ended:
         return found
     unfinished = [p for p in run.packages if p.phases or (p.filename and not p.is_ready_wheel)]
-    return unfinished or [p for p in run.packages[-1:] if is_last and not p.is_ready_wheel]
+    return unfinished or [p for p in run.packages[-1:] if is_last and not p.is_ready_wheel and not p.present]
 
 
 def requested(runs: Sequence[Run]) -> list[tuple[Run, Package]]:
@@ -37,4 +37,4 @@ def find_ending(run: Run, package: Package, *, is_logfile: bool, has_wheel: bool
         # Without this, a log whose hash is damaged would pass as one that never had a hash.
         hash_lost = "created" in package.notes and not has_wheel
         return Ending("success", package.headless or hash_lost, Evidence("stated", package.succeeded_at))
-    return Ending("unknown", bool(package.phases) or package.queued or not run.ended)
+    return Ending("unknown", bool(package.phases) or package.queued or not (run.ended or package.present))

@@ -1,7 +1,9 @@
 """One run of pip, and what it did for each package, as the splitter gathers them."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict, deque
+from operator import attrgetter
 from typing import NamedTuple
 
 from wheel_replay.logs.lines import Line
@@ -42,10 +44,15 @@ class Package:
         self.phases: dict[Phase, int] = {}  # the line on which each began
         self.phase: Phase = "collect"
         self.queued = False  # pip said that it would build it
+        self.present = False  # it was installed already
         self.headless = False  # the log starts in the middle of its build
         self.succeeded_at: int | None = None
         self.failed_at: int | None = None
         self.failure_told = False  # pip has said all about the failure
+
+    def fail(self, line: int, *, told: bool = False) -> None:
+        self.failed_at = self.failed_at or line
+        self.failure_told |= told
 
     @property
     def is_ready_wheel(self) -> bool:
@@ -65,6 +72,7 @@ class Run:
         self.first = first
         self.invocation = invocation  # the command line, where the log shows it
         self.packages: list[Package] = []
+        self.current: Package | None = None
         self.notes: Notes = defaultdict(list)  # all of the outer pip's
         self.opening: list[Event] = []
         self.closing: list[Shared] = []
@@ -102,10 +110,22 @@ class Run:
                 return package
         return self.add(name, line)
 
-    def share(self, event: Event, current: Package | None) -> None:
-        if len(self.opening) + len(self.closing) >= _MAX_SHARED_EVENTS and event.kind == "chatter":
-            return
+    def end(self) -> None:
+        self.ended, self.collecting = True, False
+
+    def share(self, event: Event) -> None:
+        """Keeps a line about the whole run."""
         if not self.packages:
-            self.opening.append(event)
-        elif len(self.closing) < 2 * _MAX_SHARED_EVENTS:
-            self.closing.append(Shared(current, len(current.events) if current else 0, event))
+            if len(self.opening) < _MAX_SHARED_EVENTS:
+                self.opening.append(event)
+        elif len(self.closing) < _MAX_SHARED_EVENTS * (1 if event.kind == "chatter" else 2):
+            self.closing.append(Shared(self.current, len(self.current.events) if self.current else 0, event))
+
+    def events_of(self, package: Package) -> tuple[Event, ...]:
+        """The package's lines, with those about the whole run in their places."""
+        events, start = [*self.opening], 0
+        for after, position, event in self.closing:
+            end = position if after is package else bisect_right(package.events, event.line, key=attrgetter("line"))
+            events += [*package.events[start:end], event]
+            start = max(start, end)
+        return (*events, *package.events[start:])

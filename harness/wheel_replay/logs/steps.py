@@ -10,11 +10,12 @@ from wheel_replay.logs.runs import Install, Note, Package
 from wheel_replay.spec import Event, EventKind, Phase
 
 # A build can print lines like these itself, so they do not show that its step is over.
-_AMBIGUOUS = frozenset({"trouble", "notice", "result", "location", "echo_line", "output_ends", "link"})
+_AMBIGUOUS = frozenset({"trouble", "notice", "blame", "location", "echo_line", "output_ends", "link"})
 # The outer pip's, while the step is still open.
 _OUTER = frozenset({"step_failed", "exited", "echo", "cwd", "output_follows"})
+_BEFORE_COMMAND = frozenset({"command", "tempdir", "stored"})
 # What a nested pip without `-v` says of the package that it is at.
-_NESTED_PROGRESS = frozenset({"collecting", "processing", "installed"})
+_NESTED_PROGRESS = frozenset({"processing", "installed"})
 
 
 class Step:
@@ -23,8 +24,10 @@ class Step:
         self.label = label
         self.phase = phase
         self.bounded = bounded  # pip will say when it ends
-        self.launched = False
+        self.running = False  # pip has logged the command
+        self.exited = False
         self.spoke = False
+        self._spinning = " ..." in line.text
         self._indent = line.indent
         self._first_event = len(package.events)
         self._inner: list[str] = []  # the open steps of a nested pip
@@ -43,32 +46,34 @@ class Step:
     def holds(self, line: Line, message: Message) -> bool:
         """Whether a line in pip's words is still the subprocess's."""
         topic = message.topic
-        if self.is_left_by(line, message):
+        if self.exited or self._is_left_by(line, message):
             return False
         if topic == "step":
             return self._holds_step(line, message.match)
-        if self._inner:
+        if self._inner or topic in _AMBIGUOUS:
             return True
-        if topic == "result":
-            return self.bounded and "step" not in self._install.notes and line.indent >= self._indent > 0
-        if topic in _AMBIGUOUS:
-            return True
-        if not self.launched and topic in ("command", "tempdir", "stored"):
+        if topic == "result":  # the end of a spinner's line, after the output that cut it in two
+            return not self._spinning
+        if topic == "build_step" or (topic in _BEFORE_COMMAND and not self.running):
             return False
         if self.phase == "build-dependencies":
             return self._holds_nested(line, message)
-        if topic in _OUTER or topic == "build_step":
-            return False
-        return self.bounded or line.indent > self._indent
+        return topic not in _OUTER and (self.bounded or line.indent > self._indent)
 
-    def is_left_by(self, line: Line, message: Message) -> bool:
+    def is_ended_by(self, line: Line, message: Message) -> bool:
+        """Whether a message of the outer pip shows the step to be over without saying so."""
+        if message.topic in ("step", "result") or (message.topic in _BEFORE_COMMAND and not self.running):
+            return False
+        return not self.bounded or self._is_left_by(line, message)
+
+    def _is_left_by(self, line: Line, message: Message) -> bool:
         """Whether the line is the outer pip's whatever is open, as when the subprocess was killed."""
         topic = message.topic
         if topic == "stopped":
             return line.stamp is None
         if topic == "tempdir" and "-tracker-" in line.text:
             return True
-        return line.indent < self._indent and topic not in _AMBIGUOUS
+        return line.indent < self._indent and topic not in _AMBIGUOUS and topic != "result"
 
     def _holds_step(self, line: Line, match: re.Match[str]) -> bool:
         label = match["label"]
@@ -80,10 +85,10 @@ class Step:
 
     def _holds_nested(self, line: Line, message: Message) -> bool:
         topic = message.topic
-        if topic == "build_step":
-            return False
         if topic == "step_failed":
             return step_phase(message.match["label"]) != "build-dependencies" or line.indent > self._indent
+        if topic == "output_follows" and line.indent <= self._indent:
+            return False
         if self.bounded or line.indent > self._indent:
             return True
         # Nothing announces the end, so it is where the outer pip goes on after the nested one has installed.

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wheel_replay.logs import fingerprints
 from wheel_replay.logs.fingerprints import Fingerprint
 from wheel_replay.logs.transcript import Transcript
+from wheel_replay.logs.warning_lines import warning_clues
 from wheel_replay.spec import BuildRequirement, Evidence
 
 Found = tuple[str, Evidence]
@@ -74,10 +75,10 @@ def find_stated_pip(transcript: Transcript) -> Found | None:
 
 
 def find_backend_tools(
-    output: Transcript, requirements: Sequence[BuildRequirement], stated: Evidence | None
+    output: Transcript, python: str | None, requirements: Sequence[BuildRequirement], stated: Evidence | None
 ) -> dict[str, Found | None]:
     found = {
-        "setuptools": intersect(clues(fingerprints.SETUPTOOLS, output)),
+        "setuptools": intersect([*clues(fingerprints.SETUPTOOLS, output), *warning_clues(output, python)]),
         "wheel": intersect(clues(fingerprints.WHEEL, output)),
     }
     # Where both have a tool, the overlay comes first on the build's path.
