@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -121,10 +122,12 @@ def _path(path: str | os.PathLike[str] | None) -> Path | None:
 
 
 def _is_wheel(target: Target) -> bool:
-    if not os.path.isfile(target):  # noqa: PTH113 - never raises
-        return False
-    with Path(target).open("rb") as file:
-        return Path(target).suffix == ".whl" or file.read(4) == b"PK\3\4"
+    path = Path(target)
+    with suppress(OSError):  # whoever opens it next will say why
+        if path.is_file():  # a pipe can be read only once
+            with path.open("rb") as file:
+                return file.read(4) == b"PK\3\4" or path.suffix == ".whl"
+    return path.suffix == ".whl"
 
 
 def _diff_builds(first: tuple[BuildSpec, ...], second: tuple[BuildSpec, ...]) -> Comparison:

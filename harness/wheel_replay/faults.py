@@ -29,6 +29,10 @@ def describe(error: Exception) -> WheelReplayError:
     )
 
 
+def in_one_line(error: WheelReplayError) -> str:
+    return f"{error.message.rstrip('.')}. {error.remedy}" if error.remedy else error.message
+
+
 def _where(error: Exception) -> str:
     import traceback
 

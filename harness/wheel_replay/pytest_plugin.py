@@ -46,19 +46,22 @@ class ScenarioFile(pytest.File):
 class ScenarioItem(pytest.Item):
     def runtest(self) -> None:
         from wheel_replay import api
-        from wheel_replay.errors import InputError
+        from wheel_replay.reports.text import printable
 
-        try:
-            run = api.verify_all([self.path], progress=print)
-        except InputError as error:
-            raise pytest.fail.Exception(error.message, pytrace=False) from None
+        run = api.verify_all([self.path], progress=_print_progress)
         if api.exit_code(run):
-            failures = [error.message for error in run.errors]
+            failures = [printable(error.message) for error in run.errors]
             failures += (_failure_text(result) for result in run.results if api.exit_code(result))
             pytest.fail("\n\n".join(failures), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"scenario {self.name}"
+
+
+def _print_progress(message: str) -> None:
+    from wheel_replay.reports.text import printable
+
+    print(printable(message))
 
 
 def _failure_text(result: "Result") -> str:
@@ -76,6 +79,6 @@ def wheel_replay(tmp_path: Path) -> Callable[..., "Result"]:
     from wheel_replay.api import verify
 
     def replay(log: str | Path, **arguments: Any) -> "Result":
-        return verify(log, **{"out": tmp_path / "wheel-replay", "progress": print, **arguments})
+        return verify(log, **{"out": tmp_path / "wheel-replay", "progress": _print_progress, **arguments})
 
     return replay

@@ -19,6 +19,7 @@ from wheel_replay.reports.documents import load_run, run_document
 from wheel_replay.reports.run import Run
 from wheel_replay.result import Result
 from wheel_replay.settings import Settings
+from wheel_replay.sources import upkeep
 from wheel_replay.sources.cache import Cache, key_of
 from wheel_replay.spec import BuildSpec
 
@@ -48,7 +49,8 @@ class Output:
 def new_run_folder(cache: Cache) -> Path:
     """A path among the recent runs, for a call without --out. Old runs make way."""
     runs = cache.area("runs")
-    for old in sorted(runs.iterdir())[:-RECENT_RUNS]:
+    ours = sorted(name for name in os.listdir(runs) if re.fullmatch(upkeep.AREAS["runs"], name))  # noqa: PTH208
+    for old in map(runs.joinpath, ours[:-RECENT_RUNS]):
         with suppress(OSError):  # another process is clearing it too
             if time.time() - old.stat().st_mtime < _LONGEST_RUN:
                 break

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wheel_replay.errors import InputError, WheelReplayError
-from wheel_replay.faults import describe
+from wheel_replay.faults import describe, in_one_line
 from wheel_replay.options import Options
 from wheel_replay.progress import Progress
 from wheel_replay.reports.run import Rejected
@@ -44,14 +44,10 @@ def run_job(job: Job, settings: Settings, folder: Path, progress: Progress) -> A
             job.spec, job.options, settings, folder, lambda message: progress(f"{job.spec.package}: {message}")
         )
     except InputError as error:
-        return rejection(job.spec.log, error)
+        return Rejected(job.spec.log, in_one_line(error))
     except Exception as error:
         return shortfall(job, describe(error))
     return replace(result, expected=job.expected)
-
-
-def rejection(log: str, error: WheelReplayError) -> Rejected:
-    return Rejected(log, f"{error.message.rstrip('.')}. {error.remedy}" if error.remedy else error.message)
 
 
 def shortfall(job: Job, error: WheelReplayError) -> Result:

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from wheel_replay.batch.folders import Output, SavedResults, new_run_folder, resume_key, save
 from wheel_replay.batch.inputs import Input, Log, single
-from wheel_replay.batch.job import Answer, Job, Task, rejection, run_job, shortfall
+from wheel_replay.batch.job import Answer, Job, Task, run_job, shortfall
 from wheel_replay.errors import InputError
-from wheel_replay.faults import describe
+from wheel_replay.faults import describe, in_one_line
 from wheel_replay.options import Options, Pins
 from wheel_replay.progress import Progress
 from wheel_replay.reports.run import Rejected, Run
@@ -128,7 +128,7 @@ def verify_one(source: Input, request: Request, progress: Progress) -> Result:
 def _unread(name: str, fault: Exception) -> Answer:
     error = describe(fault)
     if isinstance(error, InputError):
-        return rejection(name, error)
+        return Rejected(name, in_one_line(error))
     return shortfall(Job(BuildSpec(log=name, package=UNREAD), Options()), error)
 
 

@@ -42,6 +42,7 @@ def main() -> None:
     if sys.argv[1:] in (["--help"], ["-h"]):  # importing click alone takes three times as long as starting Python
         print(overview())
         return
-    from wheel_replay.cli.group import run
+    from wheel_replay.cli.group import run, set_up_process
 
+    set_up_process()
     sys.exit(run(sys.argv[1:]))

@@ -63,13 +63,16 @@ def group() -> None:
     pass
 
 
-def run(arguments: Sequence[str]) -> int:
+def set_up_process() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a log may hold what the terminal cannot show
     for name in "SIGINT", "SIGTERM", "SIGHUP":
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, _stop)
+
+
+def run(arguments: Sequence[str]) -> int:
     try:
         code = group.main(list(arguments), PROGRAM, COMPLETION_VARIABLE, standalone_mode=False)
     except click.ClickException as error:

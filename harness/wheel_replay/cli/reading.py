@@ -10,7 +10,7 @@ from wheel_replay.batch.inputs import find_inputs
 from wheel_replay.cli.output import complain
 from wheel_replay.compare.exit_codes import PASSED, combine
 from wheel_replay.errors import InputError
-from wheel_replay.faults import describe
+from wheel_replay.faults import describe, in_one_line
 from wheel_replay.reports.documents import parse_document, plain
 from wheel_replay.settings import Settings
 from wheel_replay.spec import BuildSpec, Evidence
@@ -28,7 +28,8 @@ class Reading:
             try:
                 specs = source.open().builds(self._package, required=len(self._inputs) == 1)
             except Exception as fault:
-                complain(error := describe(fault))
+                error = describe(fault)
+                complain(InputError(in_one_line(error)))
                 self._codes.add(error.exit_code)
                 continue
             for spec in specs:
