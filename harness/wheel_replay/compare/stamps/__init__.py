@@ -21,17 +21,20 @@ def restore(original: BuildSpec, built: Built, *, effort: Effort) -> Restored | 
     """The built wheel with the original's stamps, if any that this effort tries give the logged sha256."""
     if original.wheel is None or not size_fits(original, built):
         return None
-    if hashlib.sha256(built.wheel).hexdigest() == original.wheel.sha256:
+    _, size, sha256 = original.wheel
+    if hashlib.sha256(built.wheel).hexdigest() == sha256:
         return Restored(built.wheel, ())
     from wheel_replay.compare.stamps.archive import read_archive
     from wheel_replay.compare.stamps.search import search
 
     archive = read_archive(built.wheel)
-    found = archive and search([archive], original, built, original.wheel.sha256, effort)
+    found = archive and search([archive], original, built, sha256, effort)
+    if not found:
+        return None
     # The search hashes pieces. The claim rests on the bytes that are handed out.
-    if found and hashlib.sha256(found[1].wheel).hexdigest() == original.wheel.sha256:
-        return found[1]
-    return None
+    _, restored = found
+    proven = (len(restored.wheel), hashlib.sha256(restored.wheel).hexdigest()) == (size, sha256)
+    return restored if proven else None
 
 
 def generator(wheel: bytes) -> tuple[str, str] | None:

@@ -15,6 +15,9 @@ WORD = struct.Struct("<I")
 LOCAL_TIME, LOCAL_CRC = 10, 14
 CENTRAL_TIME, CENTRAL_CRC, CENTRAL_MODE, CENTRAL_OFFSET = 12, 16, 40, 42
 IN_ZIP64 = 0xFFFFFFFF
+_LONGEST_READ = 1 << 26
+# The end records that say where something lies: signature, place of that field, its width.
+_END_OFFSETS = ((b"PK\x06\x06", 48, 8), (b"PK\x06\x07", 8, 8), (b"PK\x05\x06", 16, 4))
 FIRST_TIME, LAST_TIME = 315532800, 4354819198  # 1980 to 2107
 
 
@@ -99,8 +102,12 @@ def directory(members: Sequence[Member], modes: Sequence[int]) -> bytearray:
 
 
 def contents(member: Member) -> bytes:
+    """Empty if the stream is damaged."""
     stream = member.local[_stream_start(member) :]
-    return zlib.decompressobj(-zlib.MAX_WBITS).decompress(stream, 1 << 26) if _deflated(member) else stream
+    try:
+        return zlib.decompressobj(-zlib.MAX_WBITS).decompress(stream, _LONGEST_READ) if _deflated(member) else stream
+    except zlib.error:
+        return b""
 
 
 def with_contents(member: Member, data: bytes) -> Member:
@@ -118,9 +125,10 @@ def with_members(archive: Archive, members: Sequence[Member]) -> Archive:
     """The archive with members of other sizes, and the end records moved to follow them."""
     growth = sum(len(member.local) for member in members) - sum(len(member.local) for member in archive.members)
     end = bytearray(archive.end)
-    for signature, layout, field in ((b"PK\x06\x06", "<Q", 48), (b"PK\x06\x07", "<Q", 8), (b"PK\x05\x06", "<I", 16)):
+    for signature, place, width in _END_OFFSETS:
         if (start := archive.end.find(signature)) >= 0:
-            struct.pack_into(layout, end, start + field, struct.unpack_from(layout, end, start + field)[0] + growth)
+            field = slice(start + place, start + place + width)
+            end[field] = ((int.from_bytes(end[field], "little") + growth) % 256**width).to_bytes(width, "little")
     return Archive(tuple(members), bytes(end))
 
 

@@ -4,7 +4,6 @@ import base64
 import hashlib
 import re
 import stat
-import zlib
 from typing import NamedTuple
 
 from wheel_replay.compare.stamps.archive import Archive, contents, with_contents, with_members
@@ -29,14 +28,9 @@ HABITS: dict[str, tuple[tuple[tuple[int, ...], Habits], ...]] = {
 
 def read_generator(archive: Archive) -> tuple[str, str] | None:
     for member in archive.members:
-        if member.is_metadata("WHEEL"):
-            try:
-                line = _GENERATOR.search(contents(member))
-            except zlib.error:
-                return None
-            if line:
-                name, version = (part.decode(errors="replace") for part in line.groups())
-                return "wheel" if name == _LINE_NAMES["wheel"] else name, version
+        if member.is_metadata("WHEEL") and (line := _GENERATOR.search(contents(member))):
+            name, version = (part.decode(errors="replace") for part in line.groups())
+            return "wheel" if name == _LINE_NAMES["wheel"] else name, version
     return None
 
 

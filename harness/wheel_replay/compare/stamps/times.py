@@ -18,7 +18,6 @@ FIXED_TIMES = frozenset({1451606400, 1580601600, FIRST_TIME})
 LONGEST_SKEW = 120
 _SKEW_PHASES = 8  # the fractions of a step by which the clocks are tried apart
 _SKEW_COST = 4.5
-_DOUBT_COST = 1.5
 
 
 class Timing(NamedTuple):
@@ -47,22 +46,16 @@ class Times:
     def __init__(self, members: Sequence[Member], original: BuildSpec, built: Built, *, utc: bool) -> None:
         """`utc` says that the backend is known to stamp UTC."""
         self._members, self._original, self._built, self._utc = members, original, built, utc
-        self._readings = _readings(members, original, built)
-        generated = {index for reading in self._readings for index in reading}
+        self._generated = _generated(members, original, built)
         dated = () if utc else (index for index, member in enumerate(members) if member.time not in FIXED_TIMES)
-        self.open = sorted(generated.union(dated))  # the members whose time may have to change
+        self.open = sorted({*self._generated, *dated})  # the members whose time may have to change
         self._column = {index: column for column, index in enumerate(self.open)}
         self._as_built = [members[index].time for index in self.open]
 
     def guesses(self) -> Guesses[Timing]:
-        return merged(
-            (_DOUBT_COST * rank, partial(self._read_as, generated)) for rank, generated in enumerate(self._readings)
-        )
-
-    def _read_as(self, generated: Sequence[int]) -> Guesses[Timing]:
-        if not generated:
+        if not self._generated:
             return self._in_local_time(())
-        row = moments(self._members, generated, self._original, self._built)
+        row = moments(self._members, self._generated, self._original, self._built)
         streams = [(0.0, partial(self._in_utc, row, 0.0, False))]
         if not self._utc:
             streams.append((0.5, partial(self._in_local_time, row)))
@@ -99,18 +92,12 @@ class Times:
             yield cost, Timing(tuple(times), len(row), zone=zone if len(row) < len(times) else "")
 
 
-def _readings(members: Sequence[Member], original: BuildSpec, built: Built) -> list[list[int]]:
-    """Which members the build generated. There are two readings if a coarse time reaches back to before the build."""
+def _generated(members: Sequence[Member], original: BuildSpec, built: Built) -> list[int]:
+    """The members that the replay wrote, if the log has a clock to place them by."""
     if all(event.time is None for event in original.events):
-        return [[]]
-    generated, certain = [], []
-    for index, member in enumerate(members):
-        start, stop = replay_span(member, built)
-        if stop > built.started and start <= built.finished:
-            generated.append(index)
-            if start >= built.started or member.compiled or (member.in_dist_info and "/licenses/" not in member.name):
-                certain.append(index)
-    return [generated] if generated == certain else [generated, certain]
+        return []
+    spans = (replay_span(member, built) for member in members)
+    return [index for index, (start, stop) in enumerate(spans) if stop > built.started and start <= built.finished]
 
 
 def _skewed(moment: Moment, phase: float) -> Moment:
