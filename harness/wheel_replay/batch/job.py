@@ -38,7 +38,7 @@ def run_job(job: Job, settings: Settings, folder: Path, progress: Progress) -> A
     if job.timeout is not None:
         settings = replace(settings, timeout=min(job.timeout, settings.timeout))
     try:
-        from wheel_replay.replay import verify_build
+        from wheel_replay.replay.verify import verify_build
 
         result = verify_build(
             job.spec, job.options, settings, folder, lambda message: progress(f"{job.spec.package}: {message}")

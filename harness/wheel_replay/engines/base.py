@@ -1,0 +1,52 @@
+"""What an engine is: something that starts a command on a stack of layers and connects us to its stdin and stdout.
+
+Files, the package index, the log and a terminal all travel over that one channel, so an engine mounts nothing of the host.
+"""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from typing import NamedTuple, Protocol
+
+from wheel_replay.artifacts import Layer
+
+BUILDER_ID = 1000
+
+
+class Container(NamedTuple):
+    """A read-only root with a private /tmp, /dev and /proc, no network but loopback, and no capabilities."""
+
+    layers: tuple[Layer, ...]  # lowest first
+    command: tuple[str, ...]
+    environment: Mapping[str, str]
+    user_id: int = BUILDER_ID
+    # A result that no hash confirms must not rest on a damaged cache, so it pays for a check of the stored layers.
+    check_layers: bool = False
+
+
+class Channel(Protocol):
+    def read(self, size: int) -> bytes:
+        """Exactly `size` bytes of the command's stdout, or fewer at its end."""
+
+    def write(self, data: bytes) -> None:
+        """Sends all of `data` to the command's stdin. Raises OSError once it has ended."""
+
+    def stop(self) -> None:
+        """Kills all that runs in the container. Any thread may call it, at any time."""
+
+    def exceeded(self) -> str | None:
+        """The limit on memory or processes that the container has hit, in words. Polled while it runs, and after."""
+
+    def errors(self) -> str:
+        """The end of what the engine and the command wrote to stderr, once it has ended."""
+
+
+class Engine(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def architecture(self) -> str:
+        """Debian's name for what runs here without emulation: "amd64", "arm64" or "armhf"."""
+
+    def launch(self, container: Container) -> AbstractContextManager[Channel]:
+        """Stores the layers that it lacks and starts the container. Nothing is left running after the block."""

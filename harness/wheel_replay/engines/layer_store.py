@@ -1,0 +1,110 @@
+"""Layers as folders in the cache, for the sandbox to stack."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from wheel_replay.artifacts import Entry, Layer
+from wheel_replay.errors import IntegrityError
+from wheel_replay.progress import Progress
+from wheel_replay.sources.cache import Cache, key_of
+
+
+class LayerStore:
+    def __init__(self, cache: Cache, progress: Progress) -> None:
+        self._cache = cache
+        self._progress = progress
+        self._checked: set[str] = set()
+        self.folder = cache.area("layers")
+        self.folder.chmod(0o755)  # the sandbox of a real root runs as nobody
+
+    def store(self, layers: Iterable[Layer], *, check: bool = False) -> None:
+        for layer in layers:
+            if self._is_ready(layer, check):
+                os.utime(self.folder / layer.key)  # `cache prune` goes by last use
+                continue
+            with self._cache.lock(layer.key):
+                if not self._is_ready(layer, check):
+                    self._unpack(layer)
+
+    def _is_ready(self, layer: Layer, check: bool) -> bool:
+        tree = self.folder / layer.key
+        if not tree.is_dir():
+            return False
+        if check and layer.key not in self._checked:
+            if self._cache.recall(_listing_key(layer)) != _listing(tree):
+                return False
+            self._checked.add(layer.key)
+        return True
+
+    def _unpack(self, layer: Layer) -> None:
+        import shutil
+
+        self._progress(f"preparing {layer.label}")
+        # Under the layer's lock, so a fixed name is safe, and what a killed process left is cleared away.
+        partial, discarded = (self._cache.area("partial") / f"{layer.key}.{end}" for end in ("new", "old"))
+        tree = self.folder / layer.key
+        try:
+            shutil.rmtree(partial, ignore_errors=True)
+            _write_tree(partial, layer.entries())
+            self._cache.note(_listing_key(layer), _listing(partial))
+            if tree.exists():
+                tree.rename(discarded)
+            partial.rename(tree)
+        finally:
+            shutil.rmtree(partial, ignore_errors=True)
+            shutil.rmtree(discarded, ignore_errors=True)
+
+
+def _listing_key(layer: Layer) -> str:
+    return key_of("listing", layer.key)
+
+
+def _listing(tree: Path) -> str:
+    """A digest of each file's name, size, mode and time."""
+    files = []
+    pending = [""]
+    while pending:
+        folder = pending.pop()
+        with os.scandir(f"{tree}/{folder}") as children:
+            for child in children:
+                if child.is_dir(follow_symlinks=False):
+                    pending.append(f"{folder}{child.name}/")
+                elif child.is_symlink():
+                    files.append(f"{folder}{child.name}")
+                else:
+                    status = child.stat()
+                    files.append(f"{folder}{child.name} {status.st_size} {status.st_mode} {int(status.st_mtime)}")
+    return key_of(sorted(files))
+
+
+def _write_tree(top: Path, entries: Iterable[Entry]) -> None:
+    folders: set[str] = set()
+    links: dict[str, bytes] = {}
+
+    def make_folder(path: str) -> None:
+        if path not in folders:
+            if path:
+                make_folder(path.rpartition("/")[0])
+            (top / path).mkdir()
+            (top / path).chmod(0o755)
+            folders.add(path)
+
+    make_folder("")
+    for entry in entries:
+        if {"", ".", ".."} & set(entry.path.split("/")):
+            raise IntegrityError(f"a package holds the unsafe path {entry.path!r}")
+        make_folder(entry.path if entry.kind == "dir" else entry.path.rpartition("/")[0])
+        links.pop(entry.path, None)
+        if entry.kind == "symlink":
+            links[entry.path] = entry.data
+        elif entry.kind == "file":
+            target = top / entry.path
+            target.write_bytes(entry.data)
+            target.chmod(0o755 if entry.mode & 0o100 else 0o644)
+            os.utime(target, (entry.mtime, entry.mtime))
+    # Links come last, so that nothing is ever written through one.
+    for path, destination in links.items():
+        if path not in folders:
+            (top / path).unlink(missing_ok=True)
+            (top / path).symlink_to(os.fsdecode(destination))

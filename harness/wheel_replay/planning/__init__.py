@@ -1,0 +1,1 @@
+"""From what a log says to what we run."""

@@ -1,0 +1,60 @@
+"""All that decides what a build does. Plain data: both engines, `shell` and `export` run the same Plan."""
+
+from collections.abc import Mapping
+from datetime import date, datetime
+from typing import NamedTuple
+
+from wheel_replay.options import Pins
+from wheel_replay.result import Deviation
+from wheel_replay.spec import BuildRequirement
+
+DISTRIBUTION = "distribution"  # in place of a tool's version: the root's own package
+FULL_ROOT = "full"  # in place of a system package: all that piwheels' builders have
+ANY_RUST = "any"
+
+
+class Plan(NamedTuple):
+    package: str
+    version: str
+    python: str
+    root: str  # a recipe's name
+    isolated: bool
+    # Versions of pip and of what is installed beside it. In an isolated build the rest are the index's only offers.
+    tools: Mapping[str, str]
+    requirements: tuple[BuildRequirement, ...] = ()  # as logged
+    pip_flags: tuple[str, ...] = ()
+    index_date: datetime | None = None  # None is today
+    piwheels: bool = False  # as a second index
+    folders: tuple[str, ...] = ()  # pip's temporary folders, and the source folder
+    as_root: bool = False
+    apt: tuple[str, ...] = ()
+    rust: str | None = None
+    debian_date: date | None = None
+    hash_seed: int = 0
+    clock: str | None = None  # what the build's clock stands at; None is the real one
+    umask: int = 0o022
+    time_zone: str = "UTC"
+    deviations: tuple[Deviation, ...] = ()
+
+    def with_tools(self, tools: Mapping[str, str]) -> "Plan":
+        kept = tuple(requirement for requirement in self.requirements if requirement.name not in tools)
+        return self._replace(tools={**self.tools, **tools}, requirements=kept)
+
+    def with_packages(self, packages: tuple[str, ...]) -> "Plan":
+        return self._replace(apt=tuple(dict.fromkeys((*self.apt, *packages))))
+
+    @property
+    def system_tools(self) -> Mapping[str, str]:
+        return {"pip": self.tools["pip"]} if self.isolated else self.tools
+
+    @property
+    def pins(self) -> Pins:
+        return Pins(
+            python=self.python,
+            root=self.root,
+            tools=dict(self.tools),
+            apt=self.apt,
+            hash_seed=self.hash_seed or None,
+            clock=self.clock,
+            debian_date=self.debian_date and self.debian_date.isoformat(),
+        )

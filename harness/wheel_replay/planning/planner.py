@@ -1,0 +1,112 @@
+"""Makes the likeliest Plan for a log."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+
+from wheel_replay.errors import UnavailableError
+from wheel_replay.options import Options, Pins
+from wheel_replay.planning import piwheels, roots
+from wheel_replay.planning.folders import replay_folders
+from wheel_replay.planning.plan import ANY_RUST, FULL_ROOT, Plan
+from wheel_replay.planning.tools import fitting_releases, guess_tools
+from wheel_replay.planning.versions import python_key
+from wheel_replay.result import Deviation
+from wheel_replay.sources import Sources
+from wheel_replay.spec import BuildSpec
+
+_SOON = timedelta(days=30)
+_RUST_TOOLS = ("rustc", "cargo")
+_RUST_VERSION = r"(?:^rustc|active rustc version is) (1\.\d{1,3}\.\d{1,2})\b(?= \(| is not|$)"
+
+
+def make_plan(spec: BuildSpec, options: Options, sources: Sources, hinted: Pins) -> Plan:
+    """What the user pins outranks what the log says, which outranks a hint."""
+    if spec.version is None:
+        raise UnavailableError(f"The log does not say which version of {spec.package} it built")
+    pins = options.pins
+    day = spec.date or _assumed_date(spec, sources)
+    chosen = roots.recipe_named(pins.root) if pins.root and pins.root != FULL_ROOT else None
+    python = pins.python or spec.python or (chosen and chosen.python) or hinted.python
+    python = python or next(roots.possible_pythons(spec, sources, day), piwheels.oldest_python(day))
+    if python != (hinted.python or spec.python):
+        hinted = Pins()
+    raspbian = piwheels.made_on_raspbian(spec)
+    recipe = chosen or roots.choose_root(sources, python, raspbian=raspbian)
+    known = {**hinted.tools, **pins.tools}
+    debian_date = pins.debian_date or hinted.debian_date
+    plan = Plan(
+        package=spec.package,
+        version=spec.version,
+        python=python,
+        root=recipe.name,
+        isolated=bool(spec.isolated),
+        tools=guess_tools(spec, sources, python, day, own_python=recipe.python == python, known=known),
+        requirements=spec.build_requirements,
+        pip_flags=tuple(_pip_flags(spec, python)),
+        index_date=day,
+        piwheels=any(map(piwheels.serves, spec.index_urls)),
+        folders=replay_folders(spec),
+        as_root=spec.as_root,
+        rust=options.rust or _logged_rust(spec),
+        debian_date=date.fromisoformat(debian_date) if debian_date else None,
+        hash_seed=pins.hash_seed if pins.hash_seed is not None else hinted.hash_seed or 0,
+        clock=pins.clock or hinted.clock,
+        deviations=(*roots.root_deviations(recipe, python, raspbian=raspbian), *_deviations(spec, python)),
+    )
+    return plan.with_packages((*hinted.apt, *pins.apt, *([FULL_ROOT] if pins.root == FULL_ROOT else ())))
+
+
+def _assumed_date(spec: BuildSpec, sources: Sources) -> datetime:
+    """For a log with no clock: soon after both its sdist and the last pip that fits it had appeared."""
+    files = [file for file in sources.index.files(spec.package) if file.artifact.version == spec.version]
+    pips = fitting_releases(sources, "pip", spec.python or "3.9", spec.tools.get("pip", ""), None)
+    known = [file.uploaded for file in (*files[:1], *pips[-1:]) if file.uploaded]
+    return max(known) + _SOON if known else datetime.now()
+
+
+def _pip_flags(spec: BuildSpec, python: str) -> Iterator[str]:
+    policy = spec.binary_policy
+    yield from (f"--no-binary={name}" for name in policy.no_binary)
+    # The index offers the package as an sdist only, which a policy of wheels alone must not hide.
+    if not policy.no_binary and policy.only_binary:
+        yield from (*(f"--only-binary={name}" for name in policy.only_binary), f"--no-binary={spec.package}")
+    else:
+        yield from (f"--only-binary={name}" for name in policy.only_binary if name != ":all:")
+    since = piwheels.SECOND_INDEX_SINCE
+    if policy.prefer_binary or (spec.date and spec.date >= since and piwheels.made_on_raspbian(spec)):
+        yield "--prefer-binary"
+        if python_key(python) == (3, 5):
+            yield "--no-python-version-warning"
+    if any(
+        event.kind == "phase" and ("pyproject.toml" in event.text or "PEP 517" in event.text) for event in spec.events
+    ):
+        yield "--use-pep517"
+        if not spec.isolated:
+            yield "--no-build-isolation"
+
+
+def _logged_rust(spec: BuildSpec) -> str | None:
+    """The toolchain's version, ANY_RUST where the log shows one at work but no version, or None."""
+    if spec.failure and spec.failure.kind == "missing-tool" and spec.failure.subject in _RUST_TOOLS:
+        return None
+    if not any(event.text.startswith(("running build_rust", "Running `maturin ")) for event in spec.events):
+        return None
+    stated = (re.search(_RUST_VERSION, event.text) for event in spec.events if "rustc" in event.text)
+    return next((match[1] for match in stated if match), ANY_RUST)
+
+
+def _deviations(spec: BuildSpec, python: str) -> Iterator[Deviation]:
+    if spec.python is None:
+        yield Deviation("assumed", f"The log does not give its Python; the replay took {python}.", "nothing")
+    elif spec.python != python:
+        yield Deviation("python", f"The log's Python is {spec.python}; the replay took {python}.", "hash")
+    if spec.platform not in (None, "linux_armv7l"):
+        message = (
+            f"The log comes from {spec.platform}, and the replay runs on ARMv7: "
+            "only a pure wheel, or a failure, can come out the same."
+        )
+        yield Deviation("platform", message, "compiled")
+    if spec.wheel and spec.source_dir not in replay_folders(spec):
+        message = "The build could not run in the original's folder, whose name goes into debug info."
+        yield Deviation("path", message, "compiled")

@@ -1,0 +1,69 @@
+"""Guesses the versions of pip, setuptools and wheel from a log's traits and date."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+from wheel_replay.errors import UnavailableError
+from wheel_replay.planning import piwheels
+from wheel_replay.planning.plan import DISTRIBUTION
+from wheel_replay.planning.roots import DISTRIBUTION_PIP
+from wheel_replay.planning.versions import in_range
+from wheel_replay.sources import Sources
+from wheel_replay.sources.index import IndexFile
+from wheel_replay.spec import BuildSpec
+
+# Older ones write no log that we can compare, or do not start on the Pythons that we run.
+OLDEST_REPLAYED = {"pip": ">=9", "setuptools": ">=18.5", "wheel": ">=0.24"}
+# Python 3.12 dropped distutils and pkgutil.ImpImporter, which older tools import without saying so.
+OLDEST_ON_NEW_PYTHONS = {"pip": ">=23.1.2", "setuptools": ">=66.1", "wheel": ">=0.38"}
+# A machine gets its tools together, so the others are taken from about the days of its pip.
+_SAME_DAYS = timedelta(days=60)
+_DISTRIBUTION_ONLY = "3.13"  # piwheels stopped upgrading the distribution's tools with this Python
+
+
+def fitting_releases(sources: Sources, name: str, python: str, specifier: str, day: datetime | None) -> list[IndexFile]:
+    """The releases inside the range that existed on `day`, in version order; else the first one after it."""
+    floors = OLDEST_ON_NEW_PYTHONS if int(python.split(".")[1]) >= 12 else OLDEST_REPLAYED
+    specifier = ",".join(filter(None, [specifier, floors.get(name)]))
+    for before in (day, None):
+        releases = sources.index.releases(name, python=python, before=before)
+        if fitting := [file for file in releases if in_range(file.artifact.version, specifier)]:
+            return fitting if before == day else fitting[:1]
+    return []
+
+
+def guess_tools(
+    spec: BuildSpec, sources: Sources, python: str, day: datetime, *, own_python: bool, known: Mapping[str, str]
+) -> dict[str, str]:
+    """`own_python` says that the root has this Python, and so packages of its own for it."""
+    names = ("pip",) if spec.isolated else ("pip", "setuptools", "wheel")
+    tools = dict(known)
+    horizon = day
+    for name in (name for name in names if name not in known):
+        if own_python and _is_the_distributions(spec, name, python, tools):
+            tools[name] = DISTRIBUTION
+            continue
+        releases = fitting_releases(sources, name, python, spec.tools.get(name, ""), day)
+        releases = releases or fitting_releases(sources, name, python, "", day)[:1]
+        if not releases:
+            raise UnavailableError(f"The index has no release of {name} for Python {python}")
+        usual = piwheels.WHEEL_VERSIONS.get(python) if name == "wheel" and piwheels.made_on_raspbian(spec) else None
+        chosen = max(releases, key=lambda file: _likelihood(file, usual, horizon))
+        tools[name] = chosen.artifact.version
+        horizon = min(day, (chosen.uploaded or day) + _SAME_DAYS)
+    return tools
+
+
+def _likelihood(file: IndexFile, usual: str | None, horizon: datetime) -> tuple[bool, bool, timedelta]:
+    """The usual one; else the last before the horizon; else the first after it."""
+    lead = (file.uploaded or horizon) - horizon
+    return file.artifact.version == usual, lead <= timedelta(0), -abs(lead)
+
+
+def _is_the_distributions(spec: BuildSpec, name: str, python: str, chosen: Mapping[str, str]) -> bool:
+    if name in spec.distribution_tools:
+        return True
+    if name != "pip":
+        return chosen["pip"] == DISTRIBUTION
+    hinted = bool(spec.distribution_tools) or python == _DISTRIBUTION_ONLY
+    return hinted and in_range(DISTRIBUTION_PIP[python], spec.tools.get("pip", ""))

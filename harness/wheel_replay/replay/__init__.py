@@ -1,0 +1,1 @@
+"""Runs plans, searches for the one that reaches the logged hash, and concludes."""

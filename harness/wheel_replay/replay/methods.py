@@ -1,0 +1,32 @@
+"""The ways to run one Plan, from the quickest to the plain one. Only the logged hash lets a quick one count."""
+
+from typing import NamedTuple
+
+from wheel_replay.settings import Settings
+from wheel_replay.spec import BuildSpec
+
+
+class Method(NamedTuple):
+    name: str
+    host_python: bool = False
+    host_compiler: bool = False
+    shortcuts: bool = False  # ready build requirements, a preloaded backend, compiling side by side
+    toolchain: bool = True
+
+
+PLAIN = Method("plain")
+EMULATED = Method("emulated", shortcuts=True)
+
+
+def methods_for(spec: BuildSpec, settings: Settings) -> list[Method]:
+    if spec.wheel is None or spec.outcome != "success":
+        return [PLAIN]
+    if settings.emulate:
+        return [EMULATED, PLAIN]
+    compiled = not spec.wheel.filename.endswith("-any.whl")
+    return [
+        Method("stand-ins", host_python=True, host_compiler=compiled, shortcuts=True, toolchain=compiled),
+        # For a build that imports ARM code, which the host's interpreter cannot.
+        Method("stand-in compiler", host_compiler=True, shortcuts=True) if compiled else EMULATED,
+        PLAIN,
+    ]

@@ -1,0 +1,80 @@
+"""From a log to a Plan and a Builder that has the sdist: the start of `verify`, `bisect`, `shell` and `export`."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from wheel_replay.artifacts import Artifact
+from wheel_replay.errors import UnavailableError
+from wheel_replay.options import Options
+from wheel_replay.planning import hints
+from wheel_replay.planning.plan import Plan
+from wheel_replay.planning.planner import make_plan
+from wheel_replay.replay.builder import Builder
+from wheel_replay.sources import Sources
+from wheel_replay.sources.hashes import check_hashes
+from wheel_replay.sources.inputs import Inputs
+from wheel_replay.spec import BuildSpec
+
+
+class Prepared(NamedTuple):
+    plan: Plan  # without what-if changes
+    builder: Builder
+    hint: hints.Hint
+
+
+def canonical(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def prepare(spec: BuildSpec, options: Options, sources: Sources) -> Prepared:
+    inputs = Inputs(sources, options.lock, options.vendor)
+    hint = hints.recall(sources.cache, spec)
+    sdist = _sdist(spec, inputs)
+    if options.original_wheel and not options.pins.root:
+        options = _with_root_of(options.original_wheel, options, spec, sources)
+    plan = make_plan(spec, options, sources, hint.pins)
+    return Prepared(plan, Builder(inputs, options, canonical(spec.package), sdist), hint)
+
+
+def _sdist(spec: BuildSpec, inputs: Inputs) -> Artifact | None:
+    """Checked against every logged hash, before anything is built. None where pip itself found none."""
+    failure, logged, version = spec.failure, spec.sdist, spec.version
+    if (
+        failure
+        and failure.phase == "collect"
+        and failure.kind in ("no-distribution", "python-incompatible")
+        and not logged
+    ):
+        return None
+    if version is None:
+        raise UnavailableError(f"The log does not say which version of {spec.package} it built")
+
+    def fetch() -> list[Artifact]:
+        beside = Path(spec.log).with_name(logged.filename) if logged and Path(spec.log).is_file() else None
+        if beside and logged and "sha256" in logged.hashes and beside.is_file():  # as `build` leaves it
+            check_hashes(beside, logged.hashes, beside.name, "the log")
+            return [store_sdist(inputs.sources, spec.package, version, beside.name, beside.read_bytes())]
+        return [inputs.sources.index.fetch_sdist(spec.package, version, logged, vendor=inputs.vendor)[0]]
+
+    (sdist,) = inputs.choose("sdist", fetch)
+    if "sdist" in inputs.lock and logged:
+        check_hashes(inputs.fetch(sdist), logged.hashes, sdist.path, "the log")
+    return sdist
+
+
+def store_sdist(sources: Sources, package: str, version: str, filename: str, data: bytes) -> Artifact:
+    blob = sources.cache.add_blob([data], None, filename)
+    return Artifact("index", "index", canonical(package), version, filename, blob.name, len(data))
+
+
+def _with_root_of(wheel: Path, options: Options, spec: BuildSpec, sources: Sources) -> Options:
+    """A compiler leaves its name in each extension."""
+    from wheel_replay.compare.elf import describe_extensions
+
+    comments = (comment for extension in describe_extensions(wheel) for comment in extension.comment)
+    recipe = sources.debian.suite_of_compiler(" ".join(comments))
+    if recipe is None or not sources.debian.available(recipe):
+        return options
+    return replace(options, pins=replace(options.pins, root=recipe.name, python=options.pins.python or spec.python))

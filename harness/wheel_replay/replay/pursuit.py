@@ -1,0 +1,166 @@
+"""Which builds one verify runs, in which order, and which of them stands as its result."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from wheel_replay.errors import EngineError, LimitError, UnavailableError
+from wheel_replay.options import Options
+from wheel_replay.planning.plan import Plan
+from wheel_replay.replay.builder import Builder
+from wheel_replay.replay.methods import PLAIN, Method
+from wheel_replay.replay.trials import OutOfBudgetError, Trial, Trials
+from wheel_replay.result import Deviation
+from wheel_replay.spec import BuildSpec
+
+if TYPE_CHECKING:
+    from wheel_replay.compare.variation import Variation
+    from wheel_replay.planning.alternatives import Openings
+    from wheel_replay.replay.search import Search
+
+MAX_MENDINGS = 12  # system packages added one by one
+MAX_OTHER_MACHINES = 8
+FIRST_LOOK = 0.15  # of the budget: a quick method's share before it is known to give the emulated bytes
+_MACHINE_FAULTS = ("network", "resources", "permission")
+
+
+class Finding(NamedTuple):
+    trial: Trial
+    variation: "Variation | None" = None
+    deviations: tuple[Deviation, ...] = ()
+
+
+class Pursuit:
+    def __init__(self, spec: BuildSpec, options: Options, builder: Builder) -> None:
+        self._spec, self._options, self._builder = spec, options, builder
+        self._sources = builder.sources
+        self.trials = Trials(spec, builder, options.original_wheel)
+        self._budget_left = self._sources.settings.budget
+        self._cut_short = False
+        self._search: Search | None = None
+
+    def run(self, plan: Plan, methods: list[Method], *, what_if: bool) -> Finding:
+        """`methods` go from the quickest to PLAIN. A quick one's build stands only if it has the logged hash."""
+        scouts: list[Method] = []
+        for method in methods[:-1]:
+            # The plain run has the last word on a limit or a crash too, and needs no stand-in to be had.
+            with suppress(EngineError, LimitError, UnavailableError):
+                trial = self._mended(plan, method)
+                if trial.built and not trial.restored and not what_if:
+                    self._explore(trial, FIRST_LOOK if not scouts else 0)
+                    scouts.append(method)
+                if hit := self.trials.hit:
+                    return Finding(hit)
+                plan = self.trials.closest(method).plan
+        trial = self._mended(plan, PLAIN)
+        if what_if:
+            trial.restore("full")
+            return Finding(trial)
+        trial = self._on_fitting_machine(trial)
+        if trial.restored or not (trial.built or (trial.attempt.wheel and self._options.original_wheel)):
+            return Finding(trial)
+        return self._search_through(trial, scouts)
+
+    def unfaithful(self, hit: Trial) -> tuple[str, ...]:
+        """The methods that missed with the plan that hit."""
+        missed = (trial for trial in self.trials.all() if trial.plan == hit.plan and not trial.restored)
+        return tuple(trial.method.name for trial in missed if trial.method not in (hit.method, PLAIN))
+
+    def _mended(self, plan: Plan, method: Method) -> Trial:
+        """Builds, and again with each system package that the original evidently had."""
+        trial = self.trials.run(plan, method)
+        for _ in range(MAX_MENDINGS):
+            if trial.restore("quick") or (trial.logs.ending is None and not _lacks_parts(trial)):
+                break
+            from wheel_replay.planning.system_packages import mended
+
+            if not (better := mended(trial.plan, self._spec, trial.attempt.spec, self._sources)):
+                break
+            added = [name for name in (*better.apt, *better.tools) if name not in (*trial.plan.apt, *trial.plan.tools)]
+            trial = self.trials.run(better, method, f"with {', '.join(added) or 'Rust'}")
+        return trial
+
+    def _on_fitting_machine(self, trial: Trial) -> Trial:
+        """Where the new log shows that a guess was wrong, tries others that also fit the old one."""
+        failure = self._spec.failure
+        if trial.restored or not any(trial.log_gaps) or trial.built or (failure and failure.kind in _MACHINE_FAULTS):
+            return trial
+        with self._budget(1.0):
+            for plan in islice(self._openings().other_machines(trial.plan), MAX_OTHER_MACHINES):
+                with suppress(EngineError, UnavailableError):
+                    other = self._mended(plan, PLAIN)
+                    if other.restored or not any(other.log_gaps):
+                        return other
+        return trial
+
+    def _search_through(self, plain: Trial, scouts: list[Method]) -> Finding:
+        twins = (trial for trial in self.trials.all() if trial.method in scouts and trial.plan == plain.plan)
+        start = next((twin for twin in twins if twin.contents == plain.contents), None)
+        if start is None and scouts and self._varies_by_itself():
+            start = self.trials.closest(scouts[0])  # it cannot be told from the emulated build, nor need it be
+        start = start or plain
+        if not self._searcher().examine(plain):
+            self._explore(start, 1.0)
+        if hit := self.trials.hit:
+            return Finding(hit)
+        final = self.trials.run(self.trials.closest(start.method).plan, PLAIN)
+        if final.restore("full"):
+            return Finding(final)
+        budget = f"The search stopped at its budget of {self._sources.settings.budget:g} s; --budget gives it more."
+        return Finding(final, self._diagnosis(final), (Deviation("budget", budget, "hash"),) * self._cut_short)
+
+    def _varies_by_itself(self) -> bool:
+        seeded = self._searcher().seeded
+        return len(seeded) > 2 and len({trial.contents for trial in seeded}) == len(seeded)
+
+    def _diagnosis(self, final: Trial) -> "Variation | None":
+        from wheel_replay.replay import diagnosis
+
+        search = self._searcher()
+        seeded, clocked = ([trial.attempt for trial in trials] for trials in (search.seeded, search.clocked))
+        if len({trial.contents for trial in search.seeded}) > 1:
+            seen = diagnosis.variation_of(seeded[0], {diagnosis.HASH_SEED: seeded[1:]})
+            if seen and seen.beyond_search:
+                plan = diagnosis.with_stopped_clock(final.plan)
+                return diagnosis.sample(self._builder, plan, diagnosis.conditions_beyond_search(plan))
+            return seen
+        return diagnosis.variation_of(clocked[0], {"clock": clocked[1:]}) if clocked else None
+
+    def _explore(self, trial: Trial, share: float) -> None:
+        search = self._searcher()
+        with self._budget(1.0):  # the build that a prediction calls for comes first, whatever the share
+            if search.examine(trial):
+                return
+        with self._budget(share):
+            search.explore(trial)
+
+    @contextmanager
+    def _budget(self, share: float) -> Iterator[None]:
+        started = time.monotonic()
+        self.trials.deadline = started + self._budget_left * share
+        self._cut_short = False
+        try:
+            yield
+        except OutOfBudgetError:
+            self._cut_short = True
+        finally:
+            self.trials.deadline = None
+            self._budget_left -= time.monotonic() - started
+
+    def _openings(self) -> "Openings":
+        from wheel_replay.planning.alternatives import Openings
+
+        return Openings(self._spec, self._options, self._sources)
+
+    def _searcher(self) -> "Search":
+        from wheel_replay.replay.search import Search
+
+        self._search = self._search or Search(self.trials, self._openings())
+        return self._search
+
+
+def _lacks_parts(trial: Trial) -> bool:
+    """As when an optional extension, or an optional library, was left out."""
+    return trial.logs.files.gap != "none" or trial.logs.step_gap != "none"

@@ -1,0 +1,62 @@
+"""A Rust build's toolchain and crates, which it cannot fetch for itself. What cannot be had is said before it starts."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from wheel_replay.artifacts import Artifact, Layer
+from wheel_replay.errors import UnavailableError
+from wheel_replay.planning.plan import ANY_RUST, Plan
+from wheel_replay.replay.root import Root
+from wheel_replay.result import Deviation
+from wheel_replay.sources import rust
+
+_DEBIAN_PACKAGES = ("rustc", "cargo")
+
+
+class Rust:
+    def __init__(self, root: Root, plan: Plan, sdist: Artifact) -> None:
+        self._root, self._plan, self._sdist = root, plan, sdist
+        self._inputs, self._sources = root.inputs, root.inputs.sources
+        self._wanted = None if plan.rust == ANY_RUST else plan.rust
+
+    @cached_property
+    def _toolchain(self) -> tuple[Artifact, ...]:
+        """rustup's, as on piwheels; else Debian's."""
+        return self._inputs.choose(
+            f"rust {self._plan.rust} {self._plan.root}",
+            lambda: (
+                rust.toolchain_artifacts(self._sources, self._wanted, self._plan.index_date)
+                or self._root.added_debs(_DEBIAN_PACKAGES)
+            ),
+        )
+
+    @property
+    def version(self) -> str:
+        return next(each.version for each in self._toolchain if each.name == "rustc").partition("+")[0]
+
+    def deviations(self) -> Iterator[Deviation]:
+        if self._wanted and not f"{self.version}.".startswith(f"{self._wanted}."):
+            yield Deviation(
+                "rust", f"Rust {self._wanted} could not be had, so Debian's {self.version} served.", "compiled"
+            )
+        elif self._wanted is None and self._plan.piwheels and self._toolchain[0].kind == "deb":
+            yield Deviation("rust", f"Debian's Rust {self.version} served for the builders' own.", "compiled")
+
+    def layers(self) -> Iterator[Layer]:
+        crates = self._inputs.choose("crates", self._locked_crates)
+        for deviation in self.deviations():
+            self._sources.progress(deviation.message)
+        yield rust.vendor_layer(self._sources, crates, self._inputs.vendor)
+        if self._toolchain[0].kind == "deb":
+            yield self._root.layer("Rust", self._toolchain)
+        else:
+            yield rust.toolchain_layer(self._sources, self._toolchain, self._inputs.vendor)
+
+    def _locked_crates(self) -> tuple[Artifact, ...]:
+        crates = rust.locked_crates(self._inputs.fetch(self._sdist))
+        if crates is None:
+            raise UnavailableError(
+                f"{self._sdist.path} has Rust code but no Cargo.lock, so its crates are not known",
+                "Put Cargo.lock in the sdist.",
+            )
+        return crates
