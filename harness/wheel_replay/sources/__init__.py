@@ -29,7 +29,9 @@ class Sources:
     def http(self) -> "Http":
         from wheel_replay.sources.http import Http
 
-        return Http(offline=self.settings.offline)
+        # Threads that get here together must share one session, since it holds the logins.
+        http: Http = vars(self).setdefault("http", Http(offline=self.settings.offline))
+        return http
 
     @cached_property
     def index(self) -> "Index":

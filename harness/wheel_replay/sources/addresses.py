@@ -17,6 +17,13 @@ def split(url: str) -> SplitResult:
     return parts
 
 
+def is_valid(url: str) -> bool:
+    try:
+        return "\\" not in split(url).netloc  # parsers disagree on where such a host ends
+    except InputError:
+        return False
+
+
 def origin(url: str) -> Origin:
     parts = split(url)
     return parts.scheme, parts.hostname or "", parts.port or _PORTS.get(parts.scheme)
@@ -41,7 +48,8 @@ def shown(url: str) -> str:
 
 def same_site(url: str, site: str) -> bool:
     """Whether `url` is on the server at `site`, or beside it as archive1.example.org is beside www.example.org."""
+    if not is_valid(url):
+        return False
     (scheme, host, port), (site_scheme, site_host, site_port) = origin(url), origin(site)
     beside = site_host.startswith("www.") and host.endswith(site_host.removeprefix("www"))
-    # Parsers disagree on where the host of such a URL ends.
-    return (scheme, port) == (site_scheme, site_port) and (host == site_host or beside) and "\\" not in url
+    return (scheme, port) == (site_scheme, site_port) and (host == site_host or beside)

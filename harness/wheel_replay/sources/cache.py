@@ -54,7 +54,7 @@ class Cache:
         try:
             yield
         except OSError as error:
-            if error.errno in _FULL or error.errno in _CLOSED:
+            if error.errno in _FULL or (error.errno in _CLOSED and str(error.filename).startswith(str(self.folder))):
                 raise self._unusable(error) from None
             raise
 
@@ -130,7 +130,7 @@ class Cache:
             if max_age is not None and time.time() - path.stat().st_mtime > max_age:
                 return None
             digest, _, text = path.read_bytes().partition(b"\n")
-        except FileNotFoundError:
+        except OSError:
             return None
         return json.loads(text) if hashlib.sha256(text).hexdigest().encode() == digest else None
 

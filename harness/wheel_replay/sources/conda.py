@@ -71,12 +71,15 @@ class Conda:
             sha256 = cache.recall(key, None if self._sources.settings.offline else _REPODATA_FRESH_FOR)
             packed = (sha256 and cache.blob(sha256)) or cache.add_blob(self._sources.http.stream(url), None, subdir)
             target = folder / f"{subdir}.json"
+            damaged = UnavailableError(f"{CHANNEL}'s list of packages for {subdir} is damaged")
             try:
                 with target.open("wb") as file:
                     unpacker = zstandard.ZstdDecompressor().decompressobj()
                     file.writelines(map(unpacker.decompress, file_chunks(packed)))
             except zstandard.ZstdError:
-                raise UnavailableError(f"{CHANNEL}'s list of packages for {subdir} is damaged") from None
+                raise damaged from None
+            if not unpacker.eof:
+                raise damaged
             if packed.name != sha256:
                 cache.note(key, packed.name)
         return str(target)

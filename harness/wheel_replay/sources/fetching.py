@@ -1,44 +1,49 @@
 """Getting an Artifact's bytes into the cache."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from wheel_replay.artifacts import Artifact
 from wheel_replay.errors import InputError, NotFoundError, UnavailableError
-from wheel_replay.settings import MIB
+from wheel_replay.logs.limits import MAX_LOG_BYTES
 from wheel_replay.sources.cache import file_chunks
 
 if TYPE_CHECKING:
     from wheel_replay.sources import Sources
 
 SIDE_BY_SIDE = 8
-MAX_LOG = 256 * MIB
 
 
-def file_name(artifact: Artifact) -> str:
+def _file_name(artifact: Artifact) -> str:
     return PurePosixPath(artifact.path).name
 
 
-def fetch(sources: "Sources", artifact: Artifact, vendor: Path | None) -> Path:
+def fetch(
+    sources: "Sources", artifact: Artifact, vendor: Path | None, given_up: Callable[[], bool] = lambda: False
+) -> Path:
     if artifact.kind == "index":
         artifact = sources.index.pin(artifact)
     cache = sources.cache
     if path := cache.blob(artifact.sha256):
         return path
     with cache.lock(artifact.sha256):
-        return cache.blob(artifact.sha256) or _from_vendor(sources, artifact, vendor) or _download(sources, artifact)
+        at_hand = cache.blob(artifact.sha256) or _from_vendor(sources, artifact, vendor)
+        return at_hand or _download(sources, artifact, given_up)
 
 
 def fetch_all(sources: "Sources", artifacts: Sequence[Artifact], vendor: Path | None) -> list[Path]:
     if len(artifacts) < 2:
         return [fetch(sources, artifact, vendor) for artifact in artifacts]
     from concurrent.futures import ThreadPoolExecutor
+    from threading import Event
 
-    pool = ThreadPoolExecutor(SIDE_BY_SIDE)
+    pool, over = ThreadPoolExecutor(SIDE_BY_SIDE), Event()
     try:
-        return list(pool.map(lambda artifact: fetch(sources, artifact, vendor), artifacts))
+        return list(pool.map(lambda artifact: fetch(sources, artifact, vendor, over.is_set), artifacts))
     finally:
+        over.set()  # after an error or Ctrl-C, the process must not wait for the other downloads
         pool.shutdown(wait=False, cancel_futures=True)
 
 
@@ -46,25 +51,30 @@ def download_log(sources: "Sources", url: str) -> bytes:
     if not url.lower().startswith(("http://", "https://")):
         raise InputError("The address of a log must start with http:// or https://")
     try:
-        return sources.http.get(url, limit=MAX_LOG)
+        return sources.http.get(url, limit=MAX_LOG_BYTES)
     except NotFoundError as error:
         raise InputError(error.message, "Check the log's address.") from None
 
 
-def _from_vendor(sources: "Sources", artifact: Artifact, vendor: Path | None) -> Path | None:
+def vendored(vendor: Path | None, sha256: str) -> Path | None:
     """A vendor folder holds each file under its sha256."""
-    if vendor is None or not (path := vendor / artifact.sha256).is_file():
+    return vendor / sha256 if vendor and (vendor / sha256).is_file() else None
+
+
+def _from_vendor(sources: "Sources", artifact: Artifact, vendor: Path | None) -> Path | None:
+    if (path := vendored(vendor, artifact.sha256)) is None:
         return None
-    return sources.cache.add_blob(file_chunks(path), artifact.sha256, f"The vendored copy of {file_name(artifact)}")
+    return sources.cache.add_blob(file_chunks(path), artifact.sha256, f"The vendored copy of {_file_name(artifact)}")
 
 
-def _download(sources: "Sources", artifact: Artifact) -> Path:
-    name = file_name(artifact)
+def _download(sources: "Sources", artifact: Artifact, given_up: Callable[[], bool]) -> Path:
+    name = _file_name(artifact)
     fault: UnavailableError = NotFoundError(f"No source that we may ask has {name}")
     for url in _urls(sources, artifact):
         sources.progress(f"Fetching {name}")
         try:
-            return sources.cache.add_blob(sources.http.stream(url), artifact.sha256, name)
+            chunks = takewhile(lambda _: not given_up(), sources.http.stream(url))
+            return sources.cache.add_blob(chunks, artifact.sha256, name)
         except NotFoundError:
             continue
         except UnavailableError as error:

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from wheel_replay.artifacts import Artifact
 from wheel_replay.errors import IntegrityError, NotFoundError, UnavailableError
 from wheel_replay.sources.cache import key_of
-from wheel_replay.sources.hashes import check_hashes
+from wheel_replay.sources.fetching import vendored
+from wheel_replay.sources.hashes import check_hashes, sha256_for
 from wheel_replay.sources.listings import Listings, Location, Row, canonical_name
 from wheel_replay.sources.pip_settings import pip_settings
 
@@ -75,7 +76,7 @@ class Index:
         filename = logged.filename if logged else self._pips_choice(project, version)
         hashes = logged.hashes if logged else {}
         mismatch = None
-        for artifact in self._sdists(project, version, filename, hashes):
+        for artifact in self._sdists(project, version, filename, hashes, vendor):
             path = self._sources.fetch(artifact, vendor)
             try:
                 check_hashes(path, hashes, filename, "the log")
@@ -125,18 +126,24 @@ class Index:
                         seen.append(row)
                         yield location, row
 
-    def _sdists(self, project: str, version: str, filename: str, hashes: Mapping[str, str]) -> Iterator[Artifact]:
-        """Each index's file of this name. If none lists it, a logged sha256 may find a cached or vendored copy."""
-        listed = False
+    def _sdists(
+        self, project: str, version: str, filename: str, hashes: Mapping[str, str], vendor: Path | None
+    ) -> Iterator[Artifact]:
+        """Each index's file of this name. If none lists it, the logged hashes may find a cached or vendored copy."""
+        listed, fault = False, None
         try:
             for location, row in self._search(self._configured, project, lambda row: row.filename == filename):
+                artifact = _file(location, project, row._replace(sha256=self._sha256(location, row, hashes))).artifact
                 listed = True
-                yield _file(location, project, row._replace(sha256=self._sha256(location, row, hashes))).artifact
-        except UnavailableError:
-            if not listed and "sha256" not in hashes:
-                raise
-        if not listed and "sha256" in hashes:
-            yield Artifact("index", "index", project, version, filename, hashes["sha256"])
+                yield artifact
+        except UnavailableError as error:
+            fault = error
+        if listed:
+            return
+        if (sha256 := sha256_for(hashes, vendor)) and (self._sources.cache.blob(sha256) or vendored(vendor, sha256)):
+            yield Artifact("index", "index", project, version, filename, sha256)
+        elif fault:
+            raise fault
 
     def _pips_choice(self, project: str, version: str) -> str:
         from packaging.utils import canonicalize_version

@@ -1,11 +1,12 @@
 """One project's page on one index: fetched, read into rows, and noted in the cache."""
 
-import re
+import json
 import time
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from wheel_replay.errors import InputError, NotFoundError, UnavailableError
+from wheel_replay.logs.names import canonical, is_filename, is_name
 from wheel_replay.sources import addresses
 from wheel_replay.sources.cache import is_sha256, key_of
 
@@ -19,7 +20,6 @@ FRESH_FOR = 600.0  # seconds
 SETTLED_AFTER = 3600.0  # seconds by which a mirror may lag behind its index
 _ACCEPT = "application/vnd.pypi.simple.v1+json, application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.1"
 _OTHER_HASHES = ("sha512", "sha384", "sha224", "sha1", "md5")
-FILE_NAME = r"[A-Za-z0-9][A-Za-z0-9._+!-]{0,250}"
 
 
 class Location(NamedTuple):
@@ -111,9 +111,9 @@ class Listings:
 
 
 def canonical_name(project: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,200}[A-Za-z0-9])?", project):
+    if not is_name(project):
         raise InputError(f"{project[:80]!r} is not a valid package name")
-    return re.sub(r"[-_.]+", "-", project).lower()
+    return canonical(project)
 
 
 def _key(location: Location, project: str) -> str:
@@ -121,8 +121,6 @@ def _key(location: Location, project: str) -> str:
 
 
 def _packages(page: "Page", project: str) -> list["DistributionPackage"]:
-    import json
-
     from pypi_simple import ProjectPage, UnsupportedRepoVersionError
 
     try:
@@ -134,12 +132,12 @@ def _packages(page: "Page", project: str) -> list["DistributionPackage"]:
 
 
 def _usable(package: "DistributionPackage", location: Location, page_url: str) -> bool:
-    if package.package_type not in ("sdist", "wheel", "egg") or not re.fullmatch(FILE_NAME, package.filename):
+    if package.package_type not in ("sdist", "wheel", "egg") or not is_filename(package.filename):
         return False
     if location.source == "piwheels":
         return addresses.same_site(package.url, page_url)
     schemes = ("http:", "https:", "file:") if page_url.startswith("file:") else ("http:", "https:")
-    return package.url.startswith(schemes)
+    return package.url.startswith(schemes) and addresses.is_valid(package.url)
 
 
 def _row(package: "DistributionPackage") -> Row:

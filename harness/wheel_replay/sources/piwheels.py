@@ -10,10 +10,11 @@ from packaging.utils import canonicalize_version
 
 from wheel_replay.errors import InputError, IntegrityError, NotFoundError, UnavailableError
 from wheel_replay.logs import read_log
+from wheel_replay.logs.limits import MAX_LOG_BYTES
+from wheel_replay.logs.names import is_filename
 from wheel_replay.sources import addresses
 from wheel_replay.sources.cache import file_chunks, is_sha256
-from wheel_replay.sources.fetching import MAX_LOG
-from wheel_replay.sources.listings import FILE_NAME, canonical_name
+from wheel_replay.sources.listings import canonical_name
 from wheel_replay.spec import BuildSpec
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ def find_build(sources: "Sources", name: str, version: str, python: str | None) 
 def _published(sources: "Sources", site: str, project: str, version: str, cell: _Cell) -> PublishedBuild:
     log_url = site + cell.log_path
     sources.progress(f"Fetching piwheels' log of {project} {version} for Python {cell.python}")
-    log = sources.http.get(log_url, limit=MAX_LOG)
+    log = sources.http.get(log_url, limit=MAX_LOG_BYTES)
     spec = _build_in(log, log_url, project, version)
     abi = _abi((spec and spec.python) or cell.python)
     if not (cell.succeeded and spec):
@@ -126,7 +127,7 @@ def _build_in(log: bytes, log_url: str, project: str, version: str) -> BuildSpec
 
 def _wheels(sources: "Sources", site: str, project: str, version: str) -> list[_Wheel]:
     def wheel(filename: str, facts: Any) -> _Wheel:
-        if not (re.fullmatch(FILE_NAME, filename) and is_sha256(facts["filehash"])):
+        if not (is_filename(filename) and is_sha256(facts["filehash"])):
             raise ValueError(filename)
         usual = f"{site}/simple/{project}/{quote(filename)}"
         url = urljoin(site, facts.get("file_url") or usual)
@@ -136,7 +137,7 @@ def _wheels(sources: "Sources", site: str, project: str, version: str) -> list[_
 
     try:
         releases = json.loads(sources.http.get(f"{site}/project/{project}/json"))["releases"]
-        files = next((facts["files"] for number, facts in releases.items() if _same_version(number, version)), {})
+        files: Any = next((facts["files"] for number, facts in releases.items() if _same_version(number, version)), {})
         return [wheel(filename, facts) for filename, facts in files.items()]
     except (ValueError, KeyError, TypeError, AttributeError):
         raise UnavailableError(f"piwheels' JSON for {project} cannot be read") from None

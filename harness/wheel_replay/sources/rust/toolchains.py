@@ -80,7 +80,7 @@ def _server(sources: "Sources") -> str:
 
 
 def _stable_on(sources: "Sources", day: datetime.date) -> _Manifest:
-    """A dated manifest exists only for the day of a release, so we go by the calendar, then step back through patches."""
+    """A dated manifest exists only for the day of a release, so we go by the calendar, then back by patches."""
     minor = _KNOWN_RELEASE[0] + (day - _KNOWN_RELEASE[1]).days // 42
     try:
         manifest = _manifest(sources, f"1.{minor}")

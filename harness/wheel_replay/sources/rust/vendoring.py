@@ -39,7 +39,7 @@ def vendor_layer(sources: "Sources", crates: Sequence[Artifact], vendor: Path | 
 
 def _config(other_registries: list[str]) -> dict[str, object]:
     replaced = {DEFAULT_REGISTRY: {"replace-with": _OURS}, _OURS: {"directory": f"/{CRATES_DIR}"}}
-    registries = {}
+    registries: dict[str, object] = {}
     for source in other_registries:
         index = source.removeprefix("registry+")
         replaced[source] = {"registry": index, "replace-with": _OURS}

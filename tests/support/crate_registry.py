@@ -1,0 +1,44 @@
+"""A sparse crate registry on loopback. It starts with one crate: `tiny_sum::add(a, b)`."""
+
+import hashlib
+import json
+from pathlib import Path
+
+from support.index_server import FileServer, make_tar
+
+DEFAULT_SOURCE = "registry+https://github.com/rust-lang/crates.example-index"
+
+
+class CrateRegistry(FileServer):
+    def __init__(self, **options):
+        super().__init__(**options)
+        self.index = f"sparse+{self.url}/index/"
+        self.files["/index/config.json"] = json.dumps({"dl": f"{self.url}/crates"}).encode()
+        self.sums: dict[tuple[str, str], str] = {}
+        self.add("tiny-sum", "1.0.0", "pub fn add(a: u32, b: u32) -> u32 {\n    a + b\n}\n")
+
+    def add(self, name: str, version: str, library: str) -> None:
+        """Publishes a crate with no dependencies. Its name must have four letters or more."""
+        manifest = f'[package]\nname = "{name}"\nversion = "{version}"\nedition = "2018"\n'
+        crate = make_tar({f"{name}-{version}/Cargo.toml": manifest, f"{name}-{version}/src/lib.rs": library})
+        self.files[f"/crates/{name}/{version}/download"] = crate
+        self.sums[name, version] = checksum = hashlib.sha256(crate).hexdigest()
+        entry = {"name": name, "vers": version, "deps": [], "cksum": checksum, "features": {}, "yanked": False}
+        page = f"/index/{name[:2]}/{name[2:4]}/{name}"
+        self.files[page] = self.files.get(page, b"") + json.dumps(entry).encode() + b"\n"
+
+    def lock(self, package: str, version: str = "0.1.0", source: str | None = None) -> str:
+        """The Cargo.lock of a package that depends on all our crates, from this registry unless `source` is given."""
+        text = f'version = 3\n\n[[package]]\nname = "{package}"\nversion = "{version}"\n'
+        text += f"dependencies = {json.dumps([name for name, _ in self.sums])}\n"
+        for (name, number), checksum in self.sums.items():
+            text += f'\n[[package]]\nname = "{name}"\nversion = "{number}"\n'
+            text += f'source = "{source or self.index}"\nchecksum = "{checksum}"\n'
+        return text
+
+    def configure(self, cargo_home: Path) -> Path:
+        """Writes a cargo home that calls this registry "local", and uses it in place of the default one too."""
+        cargo_home.mkdir(parents=True, exist_ok=True)
+        config = f'[registries.local]\nindex = "{self.index}"\n\n[source.crates-io]\nreplace-with = "local"\n'
+        (cargo_home / "config.toml").write_text(config)
+        return cargo_home
