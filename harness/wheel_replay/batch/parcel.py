@@ -65,13 +65,13 @@ def run_parcel(parcel: Parcel) -> Reply:
     out = scratch / "out"
     out.mkdir(parents=True)
     try:
-        answer = run_job(parcel.job._replace(options=_unpack(parcel, scratch)), settings, out, silent)
+        answer = run_job(parcel.job._replace(options=unpack(parcel, scratch)), settings, out, silent)
         return Reply(answer, {path.name: path.read_bytes() for path in out.iterdir() if path.is_file()})
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _unpack(parcel: Parcel, scratch: Path) -> Options:
+def unpack(parcel: Parcel, scratch: Path) -> Options:
     for sha256, data in parcel.vendored.items():
         _write(scratch / "vendor", sha256, data)
     return replace(
