@@ -128,7 +128,8 @@ class Build:
             self.wait(0.1)
             self.write(f"p-1.dist-info/{name}", name.encode(), forced=self.options.get(name, 0))
         self.say("output", f"creating {BDIST}/p-1.dist-info/WHEEL")
-        self.write("p-1.dist-info/WHEEL", f"Wheel-Version: 1.0\nGenerator: bdist_wheel ({self.version})\n".encode())
+        tool = "bdist_wheel" if self.version.startswith("0.") else "setuptools"
+        self.write("p-1.dist-info/WHEEL", f"Wheel-Version: 1.0\nGenerator: {tool} ({self.version})\n".encode())
 
     def walk(self, listing, folder=""):
         entries = listing({name[len(folder) :].partition("/")[0] for name in self.files if name.startswith(folder)})
@@ -366,6 +367,15 @@ def test_predicts_the_generator_version(version):
     assert predict_generator(original, replayed(), versions, effort="quick") == version
     versions.remove(version)
     assert predict_generator(original, replayed(), versions[:12], effort="quick") is None
+
+
+@pytest.mark.parametrize(
+    ("tool", "theirs", "ours"), [("wheel", "0.38.4", "70.3.0"), ("setuptools", "70.3.0", "0.38.4")]
+)
+def test_predicts_a_version_of_the_other_generator(tool, theirs, ours):
+    versions = [theirs[:-1] + digit for digit in "543210"]
+    original = Build(wheel=theirs).spec
+    assert predict_generator(original, replayed(wheel=ours), versions, effort="quick", tool=tool) == theirs
 
 
 @given(st.lists(st.floats(0, 9)), st.lists(st.floats(0, 9)))

@@ -46,9 +46,12 @@ def generator(wheel: bytes) -> tuple[str, str] | None:
     return read_generator(archive) if archive else None
 
 
-def predict_generator(original: BuildSpec, built: Built, versions: Sequence[str], *, effort: Effort) -> str | None:
+def predict_generator(
+    original: BuildSpec, built: Built, versions: Sequence[str], *, effort: Effort, tool: str | None = None
+) -> str | None:
     """The version of the wheel's generator that would give the logged hash, if it changed nothing but its own name.
 
+    With `tool`, the versions are that tool's: "wheel" for a wheel that setuptools wrote, or the other way round.
     This picks the next build to run and proves nothing: the edited bytes never leave here.
     """
     from wheel_replay.compare.stamps.archive import read_archive
@@ -59,9 +62,7 @@ def predict_generator(original: BuildSpec, built: Built, versions: Sequence[str]
     current = read_generator(archive) if archive else None
     if original.wheel is None or archive is None or current is None:
         return None
-    size = original.wheel.size
-    fitting = {
-        version: other for version in versions if (other := as_written_by(archive, current, version)).size == size
-    }
+    others = ((version, as_written_by(archive, current, (tool or current[0], version))) for version in versions)
+    fitting = {version: other for version, other in others if other.size == original.wheel.size}
     found = search(list(fitting.values()), original, built, original.wheel.sha256, effort) if fitting else None
     return list(fitting)[found[0]] if found else None

@@ -40,10 +40,9 @@ def habits(archive: Archive) -> Habits:
     return rows[-1] if rows else Habits()
 
 
-def as_written_by(archive: Archive, generator: tuple[str, str], version: str) -> Archive:
-    """The archive with another version wherever it names its generator, and RECORD to match."""
-    name, current = generator
-    old, new = (f"{_LINE_NAMES.get(name, name)} ({number})".encode() for number in (current, version))
+def as_written_by(archive: Archive, current: tuple[str, str], other: tuple[str, str]) -> Archive:
+    """The archive with another tool and version wherever it names its generator, and RECORD to match."""
+    old, new = (f"{_LINE_NAMES.get(name, name)} ({version})".encode() for name, version in (current, other))
     members = list(archive.members)
     rows = {}
     for index, member in enumerate(members):
@@ -57,7 +56,7 @@ def as_written_by(archive: Archive, generator: tuple[str, str], version: str) ->
             record = contents(member)
             for before, after in rows.items():
                 record = record.replace(before, after)
-            members[index] = with_contents(member, record)._replace(mode=_record_mode(member.mode, name, version))
+            members[index] = with_contents(member, record)._replace(mode=_record_mode(member.mode, *other))
     return with_members(archive, members)
 
 
@@ -66,10 +65,10 @@ def _record_row(data: bytes) -> bytes:
 
 
 def _record_mode(mode: int, name: str, version: str) -> int:
-    """wheel 0.40 began to mark RECORD as a regular file."""
-    if name != "wheel" or stat.S_IMODE(mode) != 0o664:
+    """wheel 0.40 began to mark RECORD as a regular file, before setuptools took over its code."""
+    if name not in ("wheel", "setuptools") or stat.S_IMODE(mode) != 0o664:
         return mode
-    return 0o664 | (stat.S_IFREG if _release(version) >= (0, 40) else 0)
+    return 0o664 | (0 if name == "wheel" and _release(version) < (0, 40) else stat.S_IFREG)
 
 
 def _release(version: str) -> tuple[int, ...]:

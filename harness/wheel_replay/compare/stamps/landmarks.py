@@ -61,9 +61,8 @@ class Landmarks:
 def _writes(events: Sequence[Event]) -> Iterator[tuple[str, Window]]:
     for event, following in pairwise(events):
         now, then = _time(event), _time(following)
-        if event.kind == "compile":
-            if link := _LINKS.search(event.text):
-                yield link[1], Window((max(now, then - 0.1), then), (now, then))
+        if link := _LINKS.search(event.text):
+            yield link[1], Window((max(now, then - 0.1), then), (now, then))
         elif write := _WRITES.match(event.text):
             yield write[write.lastindex or 0], Window((now, min(then, now + 0.02)), (now, then))
         elif linked := _LINKED.search(event.text):

@@ -59,12 +59,14 @@ def widened(window: Window, earlier: float, later: float) -> Window:
     return Window(*((start + earlier, stop + later) for start, stop in window))
 
 
-def _writing_order(member: Member, built: Built) -> tuple[float, int]:
+def _writing_order(member: Member, built: Built) -> tuple[float, int, list[str], str]:
     filename = member.name.partition("/")[2]
     if not member.in_dist_info:
-        return replay_span(member, built)[0], 0
+        # A zip sdist is unpacked in its own order, which is mostly a folder's files and then its folders, by name.
+        return replay_span(member, built)[0], 0, member.name.split("/")[:-1], member.name
     is_licence = any(word in filename.upper() for word in ("LICEN", "COPYING", "NOTICE", "AUTHORS"))
-    return built.mtimes.get(member.name, built.finished), _WRITING_ORDER.get(filename, _LICENCE_ORDER * is_licence)
+    rank = _WRITING_ORDER.get(filename, _LICENCE_ORDER * is_licence)
+    return built.mtimes.get(member.name, built.finished), rank, [], member.name
 
 
 def _in_step(row: Sequence[Moment]) -> list[Moment]:
