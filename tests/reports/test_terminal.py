@@ -82,6 +82,7 @@ def test_the_parts_come_in_order():
         (make_result("equivalent"), "harmless rules: member-times"),
         (make_result("same-failure"), "sudo apt install libsound-dev"),
         (make_result("inconclusive"), "Start Docker."),
+        (make_result(found=Pins(hash_seed=7), builds=9), "pin these: wheel-replay scenario"),
         (make_result(expected="different"), "The scenario expects different."),
         (make_result("different", changes=("x",), logged_outcome="failure"), "build failed, and now it builds"),
         (make_result("different", changes=("x",), outcome="failure"), "build succeeded, and now it fails"),

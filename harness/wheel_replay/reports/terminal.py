@@ -40,10 +40,12 @@ def show_result(result: Result) -> str:
     lines += _field("remedy", wording.remedy_lines(result))
     lines += _field("deviations", [deviation.message for deviation in result.deviations])
     brief = [each if wording.bears_on_verdict(each) else each._replace(detail=()) for each in result.differences]
+    brief = [each for each in brief if each.detail or each.message != result.reason]
     lines += _labelled("differences", list(_differences(brief, _MOST_ITEMS, _MOST_DETAIL)))
     lines += _field("restored", wording.bounded(result.restored, _MOST_ITEMS))
     if found := wording.found_facts(result):
-        lines += _field("found", [", ".join(found), "pin these with `wheel-replay scenario LOG --out DIR`"])
+        advice = ["to spare the search, pin these: wheel-replay scenario LOG --out DIR"] if result.builds > 1 else []
+        lines += _field("found", [", ".join(found), *advice])
     facts = ", ".join(f"{name} {value}" for name, value in wording.environment_facts(result).items())
     if facts:
         lines += _field("ran with", [f"{facts}; {counted(result.builds, 'build')} in {result.seconds:.1f} s"])
