@@ -14,6 +14,8 @@ from wheel_replay.spec import BinaryPolicy, BuildSpec, Event, Evidence
 
 T = TypeVar("T")
 
+_LINES_AT_EACH_END = 10_000
+
 
 def build_specs(runs: Sequence[Run], log: str) -> tuple[BuildSpec, ...]:
     facts = {run: RunFacts(run) for run in runs}
@@ -38,8 +40,7 @@ class _Evidence(dict[str, Evidence]):
 def _spec(facts: RunFacts, package: Package, log: str) -> BuildSpec | None:
     run, evidence = facts.run, _Evidence()
     events = run.events_of(package)
-    # `copying` and `adding` lines are most of a build, and the lines around them say all that they do.
-    telling = [event for event in events if event.kind != "copy" or "bdist." not in event.text]
+    telling = _telling(events)
     output = Transcript((e.text, e.line) for e in telling if e.kind != "chatter" and e.phase != "build-dependencies")
     name = evidence.take("package", identity.find_name(package, output))
     if name is None:
@@ -52,7 +53,7 @@ def _spec(facts: RunFacts, package: Package, log: str) -> BuildSpec | None:
     ending = outcome.find_ending(run, package, is_logfile=facts.form == "logfile", has_wheel=wheel is not None)
     files = list_files(events)
     found_tools = {
-        "pip": tools.find_stated_pip(everything) or facts.stated_pip or _pip_range(facts, package, events),
+        "pip": tools.find_stated_pip(everything) or facts.stated_pip or _pip_range(facts, package, telling),
         **tools.find_backend_tools(output, python, requirements, evidence.get("build_requirements")),
     }
     dated = None if facts.date is None else Evidence("stated", run.first.number)
@@ -77,7 +78,9 @@ def _spec(facts: RunFacts, package: Package, log: str) -> BuildSpec | None:
         index_urls=evidence.take("index_urls", inputs.find_indexes(run, package)) or (),
         binary_policy=evidence.take("binary_policy", inputs.find_binary_policy(run, package)) or BinaryPolicy(),
         sdist=evidence.take("sdist", inputs.find_sdist(package)),
-        tools={tool: releases for tool, found in found_tools.items() if (releases := evidence.take(tool, found))},
+        tools={
+            tool: releases for tool, found in found_tools.items() if (releases := evidence.take(f"tools.{tool}", found))
+        },
         distribution_tools=tools.find_distribution_tools(everything),
         isolated=evidence.take("isolated", _isolated(package)),
         build_requirements=requirements,
@@ -99,6 +102,13 @@ def _spec(facts: RunFacts, package: Package, log: str) -> BuildSpec | None:
         evidence=dict(evidence),
         events=events,
     )
+
+
+def _telling(events: Sequence[Event]) -> list[Event]:
+    """The lines to search for facts. Copies say nothing new, nor does the middle of a long compilation."""
+    kept = [event for event in events if event.kind != "copy" or "bdist." not in event.text]
+    kept[_LINES_AT_EACH_END:-_LINES_AT_EACH_END] = []
+    return kept
 
 
 def _pip_range(facts: RunFacts, package: Package, events: Sequence[Event]) -> tools.Found | None:

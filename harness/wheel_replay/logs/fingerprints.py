@@ -108,7 +108,7 @@ WHEEL = (
     _F(
         "<0.30",
         "WHEEL\n",
-        _WHEEL_WRITTEN + r"(?:Building wheel for|Running setup\.py bdist_wheel for) .*'done'",
+        _WHEEL_WRITTEN + r"(?:.* status 'done'|Created wheel|Successfully built)",
         "\nadding '",
     ),
 )

@@ -45,7 +45,8 @@ class Follower:
     def read_unknown(self, line: Line) -> None:
         """Between steps pip writes debug lines, until it has an error to explain."""
         package = self.run.current
-        self._record(message_kind(line.text) if package and package.failed_at else "chatter", line)
+        explaining = "cleanup" in self.run.notes or (package is not None and package.failed_at is not None)
+        self._record(message_kind(line.text) if explaining else "chatter", line)
 
     def read_message(self, line: Line, message: Message) -> None:
         topic, match = message
@@ -99,7 +100,9 @@ class Follower:
             if package is step.package:
                 run.current = package
                 return step
-        is_first = not run.packages and "exited" not in run.notes and " ... " not in line.text
+        # An excerpt that starts with pip's error has the output below, unless that is pip's second telling.
+        output_above = "exited" not in run.notes or any(above.text == "[end of output]" for above in self._lines_above)
+        is_first = not run.packages and output_above and " ... " not in line.text
         step = self._start_step(line, label, phase)
         if is_first:
             step.package.headless = True

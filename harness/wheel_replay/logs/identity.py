@@ -10,6 +10,11 @@ from wheel_replay.logs.transcript import Transcript
 from wheel_replay.spec import Evidence, LoggedWheel
 
 _WHEEL_FACTS = re.compile(r"filename=(.+) size=(\d{1,12}) sha256=([0-9a-fA-F]{64})", re.ASCII)
+# For a folder, or an excerpt in which pip does not name the package.
+_NAME_SIGNS = (
+    ("/pip-", r"/pip-(?:wheel|install)-\w+/([\w.-]{1,200})_[0-9a-f]{32}\b", "from pip's source folder"),
+    (".egg-info", r"\nwriting (?:.{0,500}[/\\])?([\w.]{1,200})\.egg-info[/\\]PKG-INFO", "from the egg-info's name"),
+)
 _NO_VALID_PACKAGE = "Give the log as pip wrote it."
 
 
@@ -25,9 +30,9 @@ def find_name(package: Package, output: Transcript) -> tuple[str, Evidence] | No
 
 
 def _inferred_name(package: Package, output: Transcript) -> tuple[str, Evidence] | None:
-    hit = output.search(".egg-info", r"\nwriting (?:.{0,500}[/\\])?([\w.]{1,200})\.egg-info[/\\]PKG-INFO")
-    if hit and is_name(hit.match[1]):
-        return hit.match[1], Evidence("inferred", hit.line, "from the egg-info's name")
+    for words, pattern, note in _NAME_SIGNS:
+        if (hit := output.search(words, pattern)) and is_name(hit.match[1]):
+            return hit.match[1], Evidence("inferred", hit.line, note)
     release = release_of_file(f"{package.filename}.zip")
     folder = release.name if release else package.filename
     if package.phases and folder and is_name(folder) and "." not in folder:

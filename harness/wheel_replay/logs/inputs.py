@@ -45,13 +45,14 @@ def find_binary_policy(run: Run, package: Package) -> tuple[BinaryPolicy, Eviden
     refused = [(match, note.line) for note in links if (match := _REFUSED.search(note.match.string))]
     if not refused:
         return None
-    names = {
-        what: tuple(dict.fromkeys(canonical(match[2]) for match, _ in refused if match[1] == what))
-        for what in ("binaries", "sources")
+    no_binary = tuple(dict.fromkeys(canonical(match[2]) for match, _ in refused if match[1] == "binaries"))
+    if {"setuptools", "wheel"} <= set(no_binary):
+        no_binary = (":all:",)  # nobody names the build tools one by one
+    # pip 10 refuses the sources of build requirements by itself.
+    only_binary = {canonical(match[2]) for match, _ in refused if match[1] == "sources"} & {
+        canonical(package.name or "")
     }
-    # Nobody names the build tools one by one.
-    no_binary = (":all:",) if {"setuptools", "wheel"} <= set(names["binaries"]) else names["binaries"]
-    return BinaryPolicy(no_binary, names["sources"]), Evidence(
+    return BinaryPolicy(no_binary, tuple(only_binary)), Evidence(
         "inferred", refused[0][1], "from the links that pip skipped"
     )
 

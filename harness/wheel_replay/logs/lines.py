@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import repeat
 from typing import Literal, NamedTuple
 
 from wheel_replay.logs import collapsed, powershell
@@ -37,10 +37,10 @@ def read_lines(pieces: Iterable[str]) -> Iterator[Line]:
     for block in without_links(pieces):
         allowance.spend(block.line_count, len(block.text))
         blocks.append(block._replace(text=_plain(block.text)))
-    prefix = prefix_pattern(block.text for block in blocks)
-    wrapped = any(powershell.SIGN in block.text for block in blocks)
-    numbered: Iterable[tuple[int, str]] = chain.from_iterable(_numbered(blocks, allowance))
-    if wrapped:
+    stamped = bool(blocks and PIP_STAMP.match(blocks[0].text))
+    prefix = prefix_pattern([] if stamped else [block.text for block in blocks])
+    numbered: Iterable[tuple[int, str]] = _numbered(blocks, allowance)
+    if any(powershell.SIGN in block.text for block in blocks):
         numbered = powershell.unwrap(list(numbered))
     return _without_prefixes(numbered, prefix)
 
@@ -53,14 +53,14 @@ def _plain(text: str) -> str:
     return re.sub(_TERMINAL_CODES, "", text).replace("\xa0", " ")
 
 
-def _numbered(blocks: deque[Block], allowance: Allowance) -> Iterator[Iterable[tuple[int, str]]]:
+def _numbered(blocks: deque[Block], allowance: Allowance) -> Iterator[tuple[int, str]]:
     while blocks:
         block = blocks.popleft()
         for number, text in enumerate(block.text.split("\n"), block.first_line):
             if len(text) < collapsed.SHORTEST and "\r" not in text:
-                yield ((number, text),)
+                yield number, text
             else:
-                yield [(number, part) for part in _parts(text, allowance)]
+                yield from zip(repeat(number), _parts(text, allowance))
 
 
 def _parts(text: str, allowance: Allowance) -> list[str]:

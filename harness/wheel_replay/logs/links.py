@@ -8,7 +8,8 @@ from typing import NamedTuple
 # binary policy, the Python version and pip's wording. The bound on a line keeps a collapsed log from passing as one.
 _LISTING = re.compile(
     r"(?:(?:[^\nSFL]{0,120}+"
-    r"(?:Skipping link(?::( No binaries)|:( No sources)|:( not a file)|(:)|( ))|(F)ound link |(L)ink requires a diff)"
+    r"(?:Skipping link(?::( No binaries)|:( No sources)|:( not a file)|(:)|( .*; No binaries)|( ))"
+    r"|(F)ound link |(L)ink requires a diff)"
     r"|(?:[\d:T-]{19})? *+(T)he package http).{0,1500}+\n)+"
 )
 _LINK = re.compile(r"ink(?:: | \w+://| requires a diff)")

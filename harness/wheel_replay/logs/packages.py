@@ -137,6 +137,12 @@ def _on_end(run: Run, line: int, match: Match) -> None:
     run.end()
 
 
+def _on_tracker_removed(run: Run, line: int, match: Match) -> None:
+    """Up to pip 20.0 the error that ended the run is still to come."""
+    run.collecting = False
+    run.ended |= run.current is None or run.current.failure_told
+
+
 def _on_error_explained(run: Run, line: int, match: Match) -> None:
     if run.current is not None and run.current.failed_at is not None:
         run.current.fail(line, told=True)
@@ -184,7 +190,7 @@ TRACKERS: dict[str, Callable[[Run, int, Match], None]] = {
     "installing": _on_installing,
     "installed": _on_installed,
     "saved": _on_end,
-    "tracker_removed": _on_end,
+    "tracker_removed": _on_tracker_removed,
     "output_ends": _on_error_explained,
     "blame": _on_error_explained,
     "discarded": _on_discarded,

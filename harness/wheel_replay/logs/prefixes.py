@@ -1,9 +1,11 @@
 """What CI services, Docker, Markdown and other programs put before each of pip's lines."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import lru_cache
+from itertools import islice
 
 _TIME = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d"
 _KNOWN = (
@@ -14,26 +16,44 @@ _KNOWN = (
     r"(?:#(?P<stream>\d+) (?:\d+\.\d+(?: |$))?)?",  # BuildKit
     r"(?:##\[\w+\])?",  # GitHub's markers
 )
-# A prefix that is not in the table is learnt from the first of these lines that has one.
-_LANDMARK = (
-    r"(?:Collecting [\w.-]+(?:[=<>~!\[]\S+)?(?: \(from .*)?$|Building wheels for collected packages: "
-    r"|Created temporary directory: |error: subprocess-exited-with-error|Looking in indexes: )"
+# A prefix that is not in the table is learnt from what stands before these, which pip puts at a line's start.
+_LANDMARKS = (
+    "Collecting ",
+    "Created temporary directory: ",
+    "Looking in ",
+    "Installing build dependencies",
+    "Installing collected packages",
+    "Building wheels for collected",
+    "Successfully built ",
+    "running bdist_wheel",
+    "running build",
+    "running egg_info",
+    "error: subprocess-exited-with-error",
+    "ERROR: ",
+    "Processing ",
 )
+_LONGEST_PREFIX = 120
 PIP_STAMP = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:,(\d{3}))?(?: |$)")
 KNOWN_PREFIX = "".join(_KNOWN)
 
 
-def prefix_pattern(texts: Iterable[str]) -> re.Pattern[str]:
+def prefix_pattern(texts: Sequence[str]) -> re.Pattern[str]:
     """Matches the prefix of any line of this log, be it empty."""
     known = re.compile(KNOWN_PREFIX)
-    for text in texts:
-        if landmark := re.search(_LANDMARK, text, re.MULTILINE):
-            before = text[text.rfind("\n", 0, landmark.start()) + 1 : landmark.start()]
-            unknown = PIP_STAMP.split(known.sub("", before, count=1))[0].rstrip()
-            if unknown and len(before) < 200:
-                return re.compile(f"{KNOWN_PREFIX}(?:{_generalised(unknown)}(?: |$))?")
-            break
+    before = [text for landmark in _LANDMARKS for text in islice(_texts_before(landmark, texts), 2)]
+    votes = Counter(_generalised(PIP_STAMP.split(known.sub("", text, count=1))[0].rstrip()) for text in before)
+    for unknown, count in votes.most_common(1):
+        if unknown and count >= max(2, len(before) / 2):
+            return re.compile(f"{KNOWN_PREFIX}(?:{unknown}(?: |$))?")
     return known
+
+
+def _texts_before(landmark: str, texts: Iterable[str]) -> Iterator[str]:
+    for text in texts:
+        for position in {text.find(landmark), text.rfind(landmark)} - {-1}:
+            start = text.rfind("\n", 0, position) + 1
+            if position - start < _LONGEST_PREFIX:
+                yield text[start:position]
 
 
 def _generalised(prefix: str) -> str:

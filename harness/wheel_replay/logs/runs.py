@@ -6,12 +6,14 @@ from collections import defaultdict, deque
 from operator import attrgetter
 from typing import NamedTuple
 
+from wheel_replay.logs import limits
 from wheel_replay.logs.lines import Line
 from wheel_replay.logs.names import canonical
 from wheel_replay.spec import Event, Phase
 
-# Lines about the whole run go to each of its builds. The cap keeps that linear.
-_MAX_SHARED_EVENTS = 200
+# Lines about the whole run go to each of its builds. The caps keep that linear.
+_MAX_SHARED_EVENTS = 100
+_MAX_SHARED_LENGTH = 2000
 
 
 class Note(NamedTuple):
@@ -84,6 +86,8 @@ class Run:
         self._unnamed: deque[Package] = deque()
 
     def add(self, name: str | None, line: int) -> Package:
+        if len(self.packages) >= limits.MAX_PACKAGES_IN_A_RUN:
+            raise limits.too_large(f"has a run of pip with over {limits.MAX_PACKAGES_IN_A_RUN:,} packages")
         package = Package(None, line)
         self.packages.append(package)
         if name is None:
@@ -115,6 +119,8 @@ class Run:
 
     def share(self, event: Event) -> None:
         """Keeps a line about the whole run."""
+        if len(event.text) > _MAX_SHARED_LENGTH:
+            event = event._replace(text=event.text[:_MAX_SHARED_LENGTH])
         if not self.packages:
             if len(self.opening) < _MAX_SHARED_EVENTS:
                 self.opening.append(event)

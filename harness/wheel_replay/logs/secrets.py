@@ -5,7 +5,7 @@ import re
 MASK = "****"
 
 # The user name goes too: many indexes take the token there. The first branch allows a raw "/" in a password.
-_CREDENTIALS = r"://(?:[^\s/:@]{0,256}:(?!\d+/)[^\s@]{0,4096}@(?:[^\s/@]{0,256}@){0,8}|[^\s/]{1,4096}@)"
+_CREDENTIALS = r"://(?:[^\s/:@]*+:(?!\d+/)[^\s@:]*+@(?:[^\s/@]*+@){0,8}|[^\s/]+@)"
 _QUERY_VALUE = (
     r"(?i)([?&][\w.-]{0,40}?(?:token|key|sig|secret|pass|pwd|auth|credential|jwt|code)[\w.-]{0,40}=)[^\s&#'\")]+"
 )

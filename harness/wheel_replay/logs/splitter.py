@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable
 
+from wheel_replay.logs import limits
 from wheel_replay.logs.follower import Follower
 from wheel_replay.logs.invocation import is_invocation
 from wheel_replay.logs.lines import Line
@@ -16,7 +17,9 @@ _COLLECTING_TOPICS = frozenset({"search", "collecting", "processing", "satisfied
 _OPENING_TOPICS = frozenset({"tempdir", "tracker", "building", "egg_info", "build_step", "no_version"})
 _CLOSING_TOPICS = frozenset({"step", "step_failed", "exited", "output_follows", "created", "wheel_failed"})
 # Other programs say such things too.
-_COMMON_TOPICS = frozenset({"download", "location", "result", "tempdir", "stored", "command", "output_ends", "cwd"})
+_COMMON_TOPICS = frozenset(
+    {"download", "location", "result", "tempdir", "stored", "command", "output_ends", "cwd", "trouble"}
+)
 _MAX_STRAY_LINES = 2000
 
 
@@ -66,6 +69,8 @@ class _Stream:
         return topic == "building" and "building" in run.notes
 
     def _start_run(self, line: Line) -> Follower:
+        if len(self.runs) >= limits.MAX_RUNS:
+            raise limits.too_large(f"has over {limits.MAX_RUNS:,} runs of pip")
         self.runs.append(Run(line, self._invocation))
         self._follower = Follower(self.runs[-1], tuple(self._strays))
         self._invocation = None

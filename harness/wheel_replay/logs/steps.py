@@ -58,7 +58,9 @@ class Step:
             return False
         if self.phase == "build-dependencies":
             return self._holds_nested(line, message)
-        return topic not in _OUTER and (self.bounded or line.indent > self._indent)
+        if topic in _OUTER:
+            return False
+        return self.bounded or (line.indent > self._indent and topic != "tempdir")
 
     def is_ended_by(self, line: Line, message: Message) -> bool:
         """Whether a message of the outer pip shows the step to be over without saying so."""

@@ -1,0 +1,108 @@
+import gzip
+import random
+import time
+import tracemalloc
+
+import pytest
+
+from support.piplogs import BUILD, COLLECT, GOOD, SUCCESS, collapsed, facts, read, stamped
+from wheel_replay.errors import InputError
+from wheel_replay.logs import limits, read_log, read_log_file
+
+LINK = f"2024-09-01T10:00:00,000   Skipping link: unsupported archive format: https://files.example/{'a' * 200}\n"
+
+
+def with_links(count):
+    head, found, tail = stamped(GOOD).partition("* https://pypi.example/simple/demo-kit/\n")
+    return head + found + LINK * count + tail
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "no pip log"),
+        (b"Dear all,\nthe build is broken.\n", "no pip log"),
+        (random.Random(1).randbytes(5000), "no pip log"),
+        (gzip.compress(GOOD.encode())[:-20], "gzip data is cut off"),
+        (b"\x1f\x8b" + b"x" * 100, "gzip data is damaged"),
+        (b"Created temporary directory: /tmp/pip-wheel-x\n", "names no package"),
+    ],
+    ids=["empty", "prose", "binary", "cut gzip", "bad gzip", "no package"],
+)
+def test_what_is_no_log_is_refused(data, words):
+    with pytest.raises(InputError, match=f"^demo.log: .*{words}"):
+        read_log(data, "demo.log")
+
+
+def test_a_file_that_cannot_be_read(tmp_path):
+    with pytest.raises(InputError, match=r"absent\.log: No such file"):
+        read_log_file(tmp_path / "absent.log")
+
+
+def test_gzip_members_that_follow_each_other():
+    data = gzip.compress((COLLECT + BUILD).encode()) + gzip.compress(SUCCESS.encode())
+    assert read_log(data, "demo.log") == (read(GOOD),)
+
+
+@pytest.mark.parametrize(
+    ("unit", "words"),
+    [
+        (b"a", "a line of over"),
+        (b"a\n", "lines besides"),
+        (b"a" * 999 + b"\n", "MB of text"),
+        (LINK.encode(), "larger than"),
+    ],
+    ids=["one line", "short lines", "long lines", "links"],
+)
+def test_a_gzip_bomb_is_refused(unit, words):
+    gigabyte = gzip.compress(unit * (10 * limits.MB // len(unit)), 1) * 100
+    with pytest.raises(InputError, match=words):
+        read_log(gigabyte, "demo.log")
+
+
+@pytest.mark.parametrize(
+    ("limit", "text"),
+    [("MAX_RUNS", GOOD * 4), ("MAX_PACKAGES_IN_A_RUN", "Building wheels for collected packages: a, b, c, d\n")],
+    ids=["runs", "packages"],
+)
+def test_too_many_builds_are_refused(monkeypatch, limit, text):
+    monkeypatch.setattr(limits, limit, 3)
+    with pytest.raises(InputError, match="over 3 "):
+        read(text)
+
+
+def test_link_lines_cost_no_memory_and_keep_line_numbers_true(tmp_path):
+    path = tmp_path / "large.log"
+    path.write_text(with_links(50_000))
+    small = read(stamped(GOOD))
+    tracemalloc.start()
+    (spec,) = read_log_file(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < path.stat().st_size / 4
+    assert facts(spec) == facts(small)
+    assert spec.events[-1].line == small.events[-1].line + 50_000
+
+
+def cpu_time(text):
+    times = []
+    for _ in range(2):
+        start = time.process_time()
+        read_log(text.encode(), "demo.log")
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+GROWING = {
+    "links": lambda n: with_links(n * 5),
+    "collapsed": lambda n: collapsed(with_links(n)),
+    "output": lambda n: COLLECT + BUILD + "  copying a.py -> build/lib\n" * n + SUCCESS,
+    "runs": lambda n: GOOD * (n // 100),
+    "packages": lambda n: f"Building wheels for collected packages: {', '.join(f'p{i}' for i in range(n // 20))}\n",
+    "one word": lambda n: COLLECT + BUILD + f"  @ -{'://a:/b.?=' * n * 5}\n" + SUCCESS,
+}
+
+
+@pytest.mark.parametrize("make", GROWING.values(), ids=GROWING)
+def test_time_grows_in_proportion(make):
+    assert cpu_time(make(20_000)) < 30 * max(cpu_time(make(2_000)), 0.002)
