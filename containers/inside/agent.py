@@ -3,11 +3,12 @@
 import json
 import os
 import resource
+import signal
 import stat
 import sys
 import time
 
-from . import INBOX, LOG, OUTBOX, frames
+from . import INBOX, LOG, OUTBOX, frames, limits
 from .relay import Relay, read_exactly, write_all
 
 TYPE_CHECKING = False
@@ -29,6 +30,7 @@ def main() -> None:
     status = relay.run(pid)
     done = {
         "status": os.WEXITSTATUS(status) if os.WIFEXITED(status) else 128 + os.WTERMSIG(status),
+        "exceeded": limits.exceeded(),
         "started": started,
         "finished": time.time(),
         "peak_memory": resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024,
@@ -81,6 +83,7 @@ def _become(job: "dict[str, Any]") -> None:
         with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o755), "w") as file:
             file.write(text)
     if "command" in job:
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and a program would inherit that
         try:
             os.execvp(job["command"][0], job["command"])
         except OSError as error:

@@ -6,7 +6,7 @@ import select
 import signal
 import socket
 
-from . import frames
+from . import frames, limits
 
 LOG_POLL = 0.2  # seconds
 
@@ -44,7 +44,7 @@ class Relay:
         self._listener.listen(64)
         self._connections = {}  # type: dict[int, int]  # stream number to descriptor
         self._opened = 0
-        self._typed = b""
+        self._typed = bytearray()
         self._typing_over = False
 
     def abandon(self) -> None:
@@ -64,16 +64,25 @@ class Relay:
         fcntl.ioctl(self._input, termios.TIOCSWINSZ, struct.pack("HHHH", size[0], size[1], 0, 0))
 
     def run(self, pid: int) -> int:
-        """Relays until process `pid` ends, and returns its wait status."""
+        """Relays until process `pid` ends or a limit is hit, and returns its wait status."""
         woken, waker = socket.socketpair()
         waker.setblocking(False)
         signal.set_wakeup_fd(waker.fileno())
         signal.signal(signal.SIGCHLD, lambda *_: None)
         while True:
-            ended, status = os.waitpid(pid, os.WNOHANG)
+            ended, status = os.waitpid(-1, os.WNOHANG)  # as process 1, we inherit the job's orphans
             self._step(woken.fileno(), 0 if ended else LOG_POLL)
-            if ended:
+            if ended == pid or limits.exceeded():
+                self._drain()
                 return status
+
+    def _drain(self) -> None:
+        """A terminal hands over 4 KiB at a time. An orphan may print for ever, so this does not wait for the end."""
+        for _ in range(64):
+            readable = select.select(list(self._outputs), [], [], 0)[0]
+            if not readable:
+                break
+            self._forward_text(readable[0])
 
     def _step(self, woken: int, patience: float) -> None:
         watched = [0, woken, self._listener.fileno()] + list(self._outputs) + list(self._connections.values())
@@ -133,9 +142,9 @@ class Relay:
     def _type(self, has_room: bool) -> None:
         if has_room:
             try:
-                self._typed = self._typed[os.write(self._input, self._typed[: select.PIPE_BUF]) :]
+                del self._typed[: os.write(self._input, self._typed[: select.PIPE_BUF])]
             except OSError:
-                self._typed = b""
+                self._typed.clear()
         if self._typing_over and not self._typed and self._input not in self._outputs:
             self._typing_over = False
             os.close(self._input)

@@ -1,6 +1,6 @@
 """What an engine is: something that starts a command on a stack of layers and connects us to its stdin and stdout.
 
-Files, the package index, the log and a terminal all travel over that one channel, so an engine mounts nothing of the host.
+Files, the index, the log and a terminal all travel over that one channel, so an engine mounts nothing of the host.
 """
 
 from collections.abc import Mapping
@@ -8,8 +8,11 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
 from wheel_replay.artifacts import Layer
+from wheel_replay.settings import MIB, Settings
 
 BUILDER_ID = 1000
+HOST_NAME = "builder"
+SHARED_MEMORY = 64 * MIB
 
 
 class Container(NamedTuple):
@@ -48,5 +51,9 @@ class Engine(Protocol):
     def architecture(self) -> str:
         """Debian's name for what runs here without emulation: "amd64", "arm64" or "armhf"."""
 
-    def launch(self, container: Container) -> AbstractContextManager[Channel]:
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """Which limits it cannot keep, or not exactly."""
+
+    def launch(self, container: Container, settings: Settings) -> AbstractContextManager[Channel]:
         """Stores the layers that it lacks and starts the container. Nothing is left running after the block."""

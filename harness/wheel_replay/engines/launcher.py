@@ -1,4 +1,4 @@
-"""Becomes bubblewrap, in a new user namespace that has the stacked root and, if asked, its own handler for ARM programs.
+"""Becomes bubblewrap, in a new user namespace with the stacked root and, if asked, its own handler for ARM programs.
 
 Run as a script, in the folder of the layers: launcher.py MAX_PROCESSES QEMU LAYERS COMMAND...
 With no arguments it only tries the namespace. Nothing that it mounts or registers is visible to the host.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from wheel_replay.artifacts import Entry, Layer
-from wheel_replay.errors import IntegrityError
+from wheel_replay.engines.trees import tree_of
 from wheel_replay.progress import Progress
 from wheel_replay.sources.cache import Cache, key_of
 
@@ -79,32 +79,17 @@ def _listing(tree: Path) -> str:
 
 
 def _write_tree(top: Path, entries: Iterable[Entry]) -> None:
-    folders: set[str] = set()
-    links: dict[str, bytes] = {}
-
-    def make_folder(path: str) -> None:
-        if path not in folders:
-            if path:
-                make_folder(path.rpartition("/")[0])
-            (top / path).mkdir()
-            (top / path).chmod(0o755)
-            folders.add(path)
-
-    make_folder("")
-    for entry in entries:
-        if {"", ".", ".."} & set(entry.path.split("/")):
-            raise IntegrityError(f"a package holds the unsafe path {entry.path!r}")
-        make_folder(entry.path if entry.kind == "dir" else entry.path.rpartition("/")[0])
-        links.pop(entry.path, None)
-        if entry.kind == "symlink":
-            links[entry.path] = entry.data
+    top.mkdir()
+    top.chmod(0o755)
+    for entry in tree_of(entries):
+        target = top / entry.path
+        if entry.kind == "dir":
+            target.mkdir()
+            target.chmod(entry.mode)
         elif entry.kind == "file":
-            target = top / entry.path
             target.write_bytes(entry.data)
-            target.chmod(0o755 if entry.mode & 0o100 else 0o644)
+            target.chmod(entry.mode)
             os.utime(target, (entry.mtime, entry.mtime))
-    # Links come last, so that nothing is ever written through one.
-    for path, destination in links.items():
-        if path not in folders:
-            (top / path).unlink(missing_ok=True)
-            (top / path).symlink_to(os.fsdecode(destination))
+        else:
+            target.unlink(missing_ok=True)
+            target.symlink_to(os.fsdecode(entry.data))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from wheel_replay.artifacts import Layer
-from wheel_replay.engines.base import Channel, Container
+from wheel_replay.engines.base import HOST_NAME, SHARED_MEMORY, Channel, Container
 from wheel_replay.engines.layer_store import LayerStore
 from wheel_replay.errors import EngineError
 from wheel_replay.settings import MIB, Settings
@@ -31,8 +31,6 @@ _HOSTS = {
 
 def check_host() -> None:
     """Raises where no sandbox can work, before anything is fetched for one."""
-    if sys.platform != "linux":
-        raise EngineError("the sandbox needs Linux")
     if os.uname().machine not in _HOSTS:
         raise EngineError(f"the sandbox does not run on {os.uname().machine}")
     trial = subprocess.run(_LAUNCHER, capture_output=True, text=True, check=False)
@@ -42,6 +40,7 @@ def check_host() -> None:
 
 class Sandbox:
     name = "sandbox"
+    caveats = ("memory is measured four times a second, not capped, and shared memory is not counted",)
 
     def __init__(self, inputs: Inputs, *, qemu: bool) -> None:
         self._inputs = inputs
@@ -68,8 +67,7 @@ class Sandbox:
         )
 
     @contextmanager
-    def launch(self, container: Container) -> Iterator[Channel]:
-        settings = self._inputs.sources.settings
+    def launch(self, container: Container, settings: Settings) -> Iterator[Channel]:
         self._store.store((self._bubblewrap, *self._qemu, *container.layers), check=container.check_layers)
         loader = f"{self._bubblewrap.key}/usr/lib/{self._loader}"
         command = [
@@ -98,8 +96,8 @@ class Sandbox:
 def _bubblewrap_options(container: Container, settings: Settings) -> list[str]:
     options = (
         "--unshare-all --unshare-user --disable-userns --die-with-parent --new-session --cap-drop ALL "
-        f"--uid {container.user_id} --gid {container.user_id} --hostname builder --ro-bind /tmp/root / --proc /proc "
-        f"--dev /dev --size {64 * MIB} --tmpfs /dev/shm --remount-ro /dev "
+        f"--uid {container.user_id} --gid {container.user_id} --hostname {HOST_NAME} --ro-bind /tmp/root / "
+        f"--proc /proc --dev /dev --size {SHARED_MEMORY} --tmpfs /dev/shm --remount-ro /dev "
         f"--perms 1777 --size {settings.max_disk * MIB} --tmpfs /tmp --chdir /tmp"
     ).split()
     for name, value in container.environment.items():

@@ -63,7 +63,7 @@ class Session:
         """Hands the job's text to `listener` and each connection that it opens to `server`, until it ends."""
         try:
             return self._receive(listener, server)
-        except (EOFError, ValueError, LookupError, TypeError):
+        except (EOFError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
             if exceeded := self._exceeded or self._channel.exceeded():
                 raise _limit_error(exceeded) from None
             raise EngineError(f"the container broke down: {self._channel.errors() or 'it gave no reason'}") from None
@@ -84,13 +84,19 @@ class Session:
                 files_size += len(payload)
                 files[-1][1].extend(payload)
             else:
-                done = json.loads(payload)
-                times = float(done["started"]), float(done["finished"])
-                return Ending(int(done["status"]), {n: bytes(c) for n, c in files}, *times, int(done["peak_memory"]))
+                return self._ending(json.loads(payload), {name: bytes(contents) for name, contents in files})
             if text_size > self._settings.max_output * MIB:
                 raise _limit_error(f"{self._settings.max_output} MiB of output")
             if files_size > self._settings.max_disk * MIB or len(files) > MAX_FILES:
                 raise _limit_error(f"{self._settings.max_disk} MiB in {MAX_FILES} result files")
+
+    def _ending(self, done: Any, files: dict[str, bytes]) -> Ending:
+        if done["exceeded"] == "memory":
+            raise _limit_error(f"{self._settings.max_memory} MiB of memory")
+        if done["exceeded"]:
+            raise _limit_error(f"{self._settings.max_processes} processes")
+        times = float(done["started"]), float(done["finished"])
+        return Ending(int(done["status"]), files, *times, int(done["peak_memory"]))
 
     def _relay(self, stream: int, payload: bytes, server: Server | None) -> None:
         if not payload:
@@ -146,7 +152,7 @@ def _limit_error(limit: str) -> LimitError:
 
 @contextmanager
 def open_session(engine: Engine, container: Container, settings: Settings) -> Iterator[Session]:
-    with engine.launch(container) as channel:
+    with engine.launch(container, settings) as channel:
         session = Session(channel, settings)
         threading.Thread(target=session.watch, daemon=True).start()
         try:

@@ -71,7 +71,8 @@ class Builder:
         self.last_log = b""  # kept also where a limit ends the build
 
     def engine(self, plan: Plan) -> Engine:
-        self._engine = self._engine or choose_engine(self.inputs, Root(self.inputs, plan).base())
+        root = Root(self.inputs, plan)
+        self._engine = self._engine or choose_engine(self.inputs, root.base(), root.recipe.suite)
         return self._engine
 
     @cached_property

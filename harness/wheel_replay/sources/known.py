@@ -8,6 +8,7 @@ KNOWN_SOURCES: dict[str, str | None] = {
     "raspbian-legacy": "http://legacy.raspbian.org/raspbian",
     "debian-snapshot": "https://snapshot.debian.org/archive/debian",
     "debian-archive": "http://archive.debian.org/debian",
+    "base-images": "arm32v7",  # the official ARMv7 images, on the Docker daemon's own default registry
     "rust": None,  # a rustup dist server, if the user names one
 }
 

@@ -1,0 +1,155 @@
+"""Stacks of layers as Docker images, which we assemble ourselves and load. A layer is sent only where it is new."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from docker import APIClient
+from docker.errors import APIError, NotFound
+
+from wheel_replay.artifacts import Entry, Layer
+from wheel_replay.engines import tars
+from wheel_replay.errors import EngineError
+from wheel_replay.sources import Sources
+from wheel_replay.sources.cache import Cache, key_of
+
+PLATFORM = "linux/arm/v7"
+_REPOSITORY = "wheel-replay"
+_CACHE_LABEL, _LAYERS_LABEL = "wheel-replay.cache", "wheel-replay.layers"
+_SILENT_FOR = 86400.0  # seconds for which we believe that no registry has a base image
+
+# A base image moves with its tag, and a replay must see its pinned packages only. These whiteouts hide the rest.
+_TOP_FOLDERS = "bin boot etc home lib media mnt opt root run sbin srv usr var"
+_COVER = Layer(
+    key_of("cover", _TOP_FOLDERS), "the cover", lambda: (Entry(f".wh.{name}", "file") for name in _TOP_FOLDERS.split())
+)
+
+
+class _Part(NamedTuple):
+    digest: str
+    layer: Layer | None  # None for one of a base image, which only the daemon has
+
+
+def base_image(sources: Sources, suite: str) -> str | None:
+    """The official ARMv7 image of a Debian suite, or None if we may not ask a registry."""
+    address = sources.known("base-images")
+    return address and f"{address.rpartition('://')[2]}/debian:{suite}-slim"
+
+
+class Images:
+    def __init__(self, api: APIClient, sources: Sources, suite: str) -> None:
+        self._api: Any = api  # its stubs leave the calls on images untyped
+        self._sources, self._cache = sources, sources.cache
+        self._base_name = base_image(sources, suite)
+
+    def image(self, layers: Sequence[Layer]) -> str:
+        """The name of the image of these layers, which is loaded unless the daemon has it."""
+        stack = list({layer.key: layer for layer in reversed(layers)}.values())[::-1]
+        key = key_of("image", str(self._cache.folder), self._base_name, [layer.key for layer in stack])
+        name = f"{_REPOSITORY}:{key}"
+        self._cache.note(key, name)  # `cache prune` goes by this note's age
+        if not self._layers_of(name):
+            with self._cache.lock(key):
+                if not self._layers_of(name):
+                    parts = [self._part(layer) for layer in stack]
+                    self._sources.progress("Loading the image into Docker")
+                    self._load(name, parts)
+        return name
+
+    def _layers_of(self, name: str) -> list[str]:
+        try:
+            return list(self._api.inspect_image(name)["RootFS"]["Layers"])
+        except NotFound:
+            return []
+
+    @cached_property
+    def _base(self) -> list[_Part]:
+        if (name := self._base_name) is None:
+            return []
+        silent = key_of("no base image", name)
+        if not (self._layers_of(name) or self._sources.settings.offline or self._cache.recall(silent, _SILENT_FOR)):
+            self._sources.progress(f"Pulling {name}")
+            with suppress(APIError):
+                self._api.pull(name, platform=PLATFORM)
+            self._cache.note(silent, not self._layers_of(name))
+        parts = [_Part(digest, None) for digest in self._layers_of(name)]
+        return parts and [*parts, self._part(_COVER)]
+
+    def _part(self, layer: Layer) -> _Part:
+        return _Part(f"sha256:{self._cache.recall(_tar_key(layer)) or self._tar(layer).name}", layer)
+
+    def _tar(self, layer: Layer) -> Path:
+        key = _tar_key(layer)
+        with self._cache.lock(key):
+            if (digest := self._cache.recall(key)) and (stored := self._cache.blob(digest)):
+                return stored
+            self._sources.progress(f"preparing {layer.label}")
+            stored = self._cache.add_blob(tars.tar_of(layer.entries(), self._cache), None, layer.label)
+            self._cache.note(key, stored.name)
+            return stored
+
+    def _load(self, name: str, parts: list[_Part]) -> None:
+        """Docker's classic store opens no file for a layer that it has. Other stores want the whole image."""
+        based = [*self._base, *parts]
+        if held := max(self._held(based), len(self._base) - 1):
+            with suppress(APIError, EngineError):
+                return self._send(name, based, held)
+        return self._send(name, parts, 0)
+
+    def _held(self, parts: list[_Part]) -> int:
+        """How many of the lowest layers the daemon has, in this order."""
+        stacks = [image["Labels"][_LAYERS_LABEL] for image in self._api.images(filters={"label": _LAYERS_LABEL})]
+        return sum(any(s.startswith(_label(parts[: top + 1])) for s in stacks) for top in range(len(parts)))
+
+    def _send(self, name: str, parts: list[_Part], held: int) -> None:
+        # A tar that was pruned is made again, and may then have another digest.
+        files = [self._tar(part.layer) for part in parts[held:] if part.layer]
+        parts = [*parts[:held], *(_Part(f"sha256:{file.name}", None) for file in files)]
+        labels = {_CACHE_LABEL: _cache_label(self._cache), _LAYERS_LABEL: _label(parts)}
+        for reply in self._api.load_image(_archive(name, [part.digest for part in parts], labels, files)) or ():
+            if "error" in reply:
+                raise EngineError(f"Docker did not load the image: {reply['error']}")
+
+
+def _tar_key(layer: Layer) -> str:
+    return key_of("layer tar", layer.key)
+
+
+def _label(parts: list[_Part]) -> str:
+    return " ".join(part.digest[-16:] for part in parts)
+
+
+def _cache_label(cache: Cache) -> str:
+    return key_of(str(cache.folder))
+
+
+def _archive(name: str, digests: list[str], labels: dict[str, str], files: list[Path]) -> Iterator[bytes]:
+    """As `docker save` writes it. Some daemons give an image from `docker import` their own platform."""
+    config = {
+        **dict(zip(("os", "architecture", "variant"), PLATFORM.split("/"), strict=True)),
+        "config": {"Labels": labels},
+        "rootfs": {"type": "layers", "diff_ids": digests},
+    }
+    paths = [f"{digest.removeprefix('sha256:')}.tar" for digest in digests]
+    yield tars.member(Entry("config.json", "file", json.dumps(config).encode()))
+    manifest = [{"Config": "config.json", "RepoTags": [name], "Layers": paths}]
+    yield tars.member(Entry("manifest.json", "file", json.dumps(manifest).encode()))
+    for file in dict.fromkeys(files):
+        yield from filter(None, tars.file_member(f"{file.name}.tar", file))
+    yield tars.END
+
+
+def remove_forgotten(api: APIClient, cache: Cache) -> int:
+    """Removes this cache's images whose notes have been pruned or cleared, and counts them. One in use stays."""
+    removed = 0
+    for image in api.images(filters={"label": f"{_CACHE_LABEL}={_cache_label(cache)}"}):
+        for name in image["RepoTags"] or ():
+            repository, _, key = name.rpartition(":")
+            if repository.endswith(_REPOSITORY) and not (cache.folder / "notes" / key).exists():
+                with suppress(APIError):
+                    api.remove_image(name)
+                    removed += 1
+    return removed
