@@ -238,6 +238,12 @@ def test_a_ready_wheel_is_no_build():
     assert (spec.outcome, spec.cut_off, spec.sdist) == ("unknown", False, None)
 
 
+@pytest.mark.parametrize("before", ["Collecting demo==", "Building wheels"])
+def test_a_ready_wheel_beside_a_build(before):
+    ready = "Collecting six\n  Downloading six-1.0-py3-none-any.whl\n  Saved ./six-1.0-py3-none-any.whl\n"
+    assert piplogs.facts(read(OLD.replace(before, ready + before))) == piplogs.facts(read(OLD))
+
+
 def test_an_installed_package_is_no_build():
     spec = read("Requirement already satisfied: demo in /usr/lib/python3.9/site-packages (1.0)\n")
     assert (spec.package, spec.python, spec.download_only) == ("demo", "3.9", True)

@@ -92,7 +92,7 @@ def on_source(run: Run, line: int, match: Match) -> None:
 
 
 def _on_building(run: Run, line: int, match: Match) -> None:
-    run.collecting = False
+    run.ended = run.collecting = False
     run.queue.clear()
     run.queue.extend(run.claim(name, line) for name in match["names"].split(", "))
     for package in run.queue:
@@ -133,8 +133,9 @@ def _on_installed(run: Run, line: int, match: Match) -> None:
             package.succeeded_at = line
 
 
-def _on_end(run: Run, line: int, match: Match) -> None:
-    run.end()
+def _on_saved(run: Run, line: int, match: Match) -> None:
+    """The last word on a ready wheel, and so on the run unless another package follows."""
+    run.ended = True
 
 
 def _on_tracker_removed(run: Run, line: int, match: Match) -> None:
@@ -189,7 +190,7 @@ TRACKERS: dict[str, Callable[[Run, int, Match], None]] = {
     "not_built": _on_not_built,
     "installing": _on_installing,
     "installed": _on_installed,
-    "saved": _on_end,
+    "saved": _on_saved,
     "tracker_removed": _on_tracker_removed,
     "output_ends": _on_error_explained,
     "blame": _on_error_explained,

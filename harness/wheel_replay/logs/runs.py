@@ -90,6 +90,7 @@ class Run:
             raise limits.too_large(f"has a run of pip with over {limits.MAX_PACKAGES_IN_A_RUN:,} packages")
         package = Package(None, line)
         self.packages.append(package)
+        self.ended = False
         if name is None:
             self._unnamed.append(package)
         else:

@@ -23,11 +23,11 @@ class Transcript:
 
     def search(self, words: str, pattern: str) -> Hit | None:
         """The first match. It holds `words`, which spare most logs the pattern's compiling."""
-        match = re.search(pattern, self.text) if words in self.text else None
+        match = re.search(pattern, self.text, re.ASCII) if words in self.text else None
         return Hit(match, self._number_at(match.start())) if match else None
 
     def matches(self, words: str, pattern: str) -> Iterator[re.Match[str]]:
-        return re.finditer(pattern, self.text) if words in self.text else iter(())
+        return re.finditer(pattern, self.text, re.ASCII) if words in self.text else iter(())
 
     def _number_at(self, position: int) -> int:
         return self._numbers[self.text.count("\n", 0, position + 1) - 1]
