@@ -124,3 +124,11 @@ def test_a_crash_is_our_shortfall_and_says_where():
         error = describe(crash)
     assert error.exit_code == 3
     assert error.message.startswith("wheel-replay crashed at test_process.py:")
+
+
+@pytest.mark.parametrize("flags", [[], ["--out", "demo.log/out"]])
+def test_a_folder_that_cannot_be_made_is_inconclusive(here, monkeypatch, flags):
+    monkeypatch.setenv("WHEEL_REPLAY_CACHE", "demo.log/cache")
+    ended = call("verify", "demo.log", "--json", *flags)
+    assert (ended.code, ended.verdicts) == (3, ["inconclusive"])
+    assert "Not a directory" in ended.json["results"][0]["reason"]

@@ -45,10 +45,10 @@ def test_another_verdict_than_the_expected_one_fails_and_is_not_locked(tmp_path)
 def test_a_scenario_s_time_limit_holds(tmp_path):
     folder = write_scenario(tmp_path / "demo")
     with (folder / "scenario.toml").open("a") as scenario:
-        scenario.write("timeout = 0.01\n")
-    ended = call("verify", folder, "--json")
+        scenario.write("timeout = 0.3\n")
+    ended = call("verify", folder, "--emulate", "--json")
     assert (ended.code, ended.verdicts) == (3, ["inconclusive"])
-    assert "limit" in ended.json["results"][0]["reason"]
+    assert "limit of 0.3 s" in ended.json["results"][0]["reason"]
 
 
 def test_no_scenario_is_made_of_a_shortfall(tmp_path, monkeypatch):

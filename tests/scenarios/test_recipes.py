@@ -49,7 +49,7 @@ def test_scenarios_and_the_fixture_run_under_pytest_with_xdist(project):
     (project / "test_own.py").write_text(recipe("python", "def test_"))
     code, said = run_pytest(project, "-n", "2")
     assert (code, "1 failed, 2 passed" in said, "expected same-failure, got identical" in said) == (1, True, True), said
-    assert re.search(r"^-\s+\d+ \| running a_step_of_its_own", said, re.MULTILINE)
+    assert "| -running a_step_of_its_own" in said
 
 
 def test_k_selects_a_scenario_and_a_typing_error_is_its_failure(project):

@@ -60,7 +60,7 @@ def new_run_folder(cache: Cache) -> Path:
 
 def save(task: Task, result: Result) -> None:
     write_atomically(task.folder / RESULT_FILE, json.dumps(run_document(Run((result,)))).encode())
-    if result.rule != SHORTFALL_RULE:
+    if task.key and result.rule != SHORTFALL_RULE:
         write_atomically(task.folder / KEY_FILE, task.key.encode())
 
 

@@ -78,7 +78,7 @@ def find_inputs(targets: Iterable[Target], settings: Settings) -> list[Input]:
     found: dict[str, Input] = {}
     for target in targets:
         if isinstance(target, str) and target == STANDARD_INPUT:
-            found[target] = Input("<stdin>", lambda: Log("<stdin>", _drain(sys.stdin.buffer)))
+            found[target] = Input("<stdin>", lambda: Log("<stdin>", _drain(sys.stdin.buffer) if sys.stdin else b""))
         elif isinstance(target, str) and re.match(r"[A-Za-z]{2,}://", target):
             found[target] = Input(redact(target), partial(_download, target, settings))
         else:

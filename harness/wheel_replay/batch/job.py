@@ -29,7 +29,7 @@ class Task(NamedTuple):
 
     job: Job
     folder: Path
-    key: str  # for --resume
+    key: str  # for --resume; empty without --out
     place: tuple[int, int]  # which log, and which build in it
 
 
@@ -51,17 +51,6 @@ def run_job(job: Job, settings: Settings, folder: Path, progress: Progress) -> A
 
 
 def shortfall(job: Job, error: WheelReplayError) -> Result:
-    spec = job.spec
-    return Result(
-        log=spec.log,
-        package=spec.package,
-        version=spec.version,
-        verdict="inconclusive",
-        rule=SHORTFALL_RULE,
-        reason=error.message,
-        remedy=error.remedy,
-        logged_wheel=spec.wheel,
-        logged_outcome=spec.outcome,
-        logged_failure=spec.failure,
-        expected=job.expected,
-    )
+    from wheel_replay.replay.conclusion import fell_short
+
+    return replace(fell_short(job.spec, error), expected=job.expected)

@@ -80,7 +80,7 @@ def run_in_pool(
                 idle.append(worker)
                 yield busy.pop(worker), message
             elif task := busy.pop(worker, None):
-                death = f"The worker process died with status {worker.wait()}."
+                death = f"The worker process died with status {worker.wait()}"
                 yield task, shortfall(task.job, ShortfallError(death, "If memory ran out, lower --jobs."))
             else:
                 idle.remove(worker)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from wheel_replay.batch.folders import Output, SavedResults, new_run_folder, resume_key, save
 from wheel_replay.batch.inputs import Input, Log, single
 from wheel_replay.batch.job import Answer, Job, Task, run_job, shortfall
-from wheel_replay.errors import InputError
+from wheel_replay.errors import InputError, ShortfallError
 from wheel_replay.faults import describe, in_one_line
 from wheel_replay.options import Options, Pins
 from wheel_replay.progress import Progress
@@ -85,8 +85,13 @@ class Batch:
             for build, (job, key) in enumerate(jobs):
                 if self._saved and (result := self._saved.take(key, job)):
                     self._record((position, build), result)
+                    continue
+                try:
+                    folder = self._claim_folder(job.spec)
+                except (OSError, ShortfallError) as fault:
+                    self._record((position, build), shortfall(job, describe(fault)))
                 else:
-                    yield Task(job, self._claim_folder(job.spec), key, (position, build))
+                    yield Task(job, folder, key, (position, build))
 
     def _jobs(self, log: Log) -> list[tuple[Job, str]]:
         request, scenario = self._request, log.scenario
@@ -96,8 +101,9 @@ class Batch:
             single(specs)
         timeout, expected = (scenario.timeout, scenario.expect) if scenario else (None, None)
         jobs = [Job(spec, options, timeout, expected) for spec in specs]
-        # Without --out nothing can resume, so a large log need not be hashed.
-        digest = log.sha256() if request.out else ""
+        if request.out is None:  # nothing can resume, so nothing need be hashed
+            return [(job, "") for job in jobs]
+        digest = log.sha256()
         return [(job, resume_key(digest, job, build, request.settings)) for build, job in enumerate(jobs)]
 
     def _claim_folder(self, spec: BuildSpec) -> Path:

@@ -42,7 +42,17 @@ def main() -> None:
     if sys.argv[1:] in (["--help"], ["-h"]):  # importing click alone takes three times as long as starting Python
         print(overview())
         return
+    _spare_the_collector()
     from wheel_replay.cli.group import run, set_up_process
 
     set_up_process()
     sys.exit(run(sys.argv[1:]))
+
+
+def _spare_the_collector() -> None:
+    """Searching for cycles during the imports, and again at exit, is a seventh of our share of a warm `verify`."""
+    import atexit
+    import gc
+
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
