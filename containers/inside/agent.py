@@ -3,12 +3,12 @@
 import json
 import os
 import resource
-import signal
 import stat
 import sys
 import time
 
 from . import INBOX, LOG, OUTBOX, frames, limits
+from .programs import become
 from .relay import Relay, read_exactly, write_all
 
 TYPE_CHECKING = False
@@ -83,12 +83,7 @@ def _become(job: "dict[str, Any]") -> None:
         with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o755), "w") as file:
             file.write(text)
     if "command" in job:
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # Python ignores it, and a program would inherit that
-        try:
-            os.execvp(job["command"][0], job["command"])
-        except OSError as error:
-            print(job["command"][0] + ": " + str(error), file=sys.stderr, flush=True)
-            os._exit(127)
+        become(job["command"])
     from . import pip_runner
 
     pip_runner.run(job["pip"])

@@ -32,3 +32,5 @@ class Layer(NamedTuple):
     key: str  # from `cache.key_of`; changes whenever the entries would
     label: str
     entries: Callable[[], Iterator[Entry]]  # a later entry replaces an earlier one of the same path
+    debs: tuple[Artifact, ...] = ()  # set where its files are those of these packages, whole
+    only_for_speed: bool = False

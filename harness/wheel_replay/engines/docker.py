@@ -11,13 +11,15 @@ from typing import Any
 
 import docker
 from docker.errors import APIError, DockerException
+from requests import RequestException
 
 from wheel_replay.engines.base import HOST_NAME, SHARED_MEMORY, Channel, Container
-from wheel_replay.engines.images import PLATFORM, Images
+from wheel_replay.engines.images import PLATFORM, Images, remove_forgotten
 from wheel_replay.errors import EngineError
 from wheel_replay.logs.secrets import redact
 from wheel_replay.settings import MIB, Settings
 from wheel_replay.sources import Sources
+from wheel_replay.sources.cache import Cache
 
 LABEL = "wheel-replay.container"
 _ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64", "armv7l": "armhf", "armv8l": "armhf"}
@@ -31,8 +33,6 @@ _KILLED = 128 + 9
 
 @contextmanager
 def _asking(what: str) -> Iterator[None]:
-    from requests import RequestException
-
     try:
         yield
     except APIError as error:
@@ -50,6 +50,11 @@ def connect() -> docker.APIClient:
         api: docker.APIClient = docker.from_env(timeout=10, use_ssh_client=True).api
     api.timeout = _PATIENCE
     return api
+
+
+def remove_forgotten_images(cache: Cache) -> int:
+    with _asking("Docker did not list its images"), connect() as api:
+        return remove_forgotten(api, cache)
 
 
 class Docker:

@@ -70,6 +70,11 @@ class Builder:
         self.builds = 0
         self.last_log = b""  # kept also where a limit ends the build
 
+    def with_inputs(self, inputs: Inputs) -> "Builder":
+        other = Builder(inputs, self._options, self._project, self.sdist)
+        other._engine = self._engine
+        return other
+
     def engine(self, plan: Plan) -> Engine:
         root = Root(self.inputs, plan)
         self._engine = self._engine or choose_engine(self.inputs, root.base(), root.recipe.suite)

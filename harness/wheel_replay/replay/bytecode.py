@@ -28,4 +28,5 @@ def bytecode_layer(
         with zipfile.ZipFile(io.BytesIO(ending.files["bytecode.zip"])) as archive:
             yield from (Entry(name, "file", archive.read(name)) for name in archive.namelist())
 
-    return Layer(key_of("bytecode", python, source.key, folder), f"bytecode for {source.label}", entries)
+    key = key_of("bytecode", python, source.key, folder)
+    return Layer(key, f"bytecode for {source.label}", entries, only_for_speed=True)

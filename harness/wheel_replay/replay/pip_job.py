@@ -62,14 +62,18 @@ def clock_environment(plan: Plan) -> dict[str, str]:
     }
 
 
+def distutils_settings(index: str) -> str:
+    """Before setuptools 42, `setup_requires` goes through easy_install, which reads no variable."""
+    return f"[easy_install]\nindex_url = {index}\n"
+
+
 def base_job(plan: Plan) -> dict[str, Any]:
     return {
         "port": PORT,
         "umask": plan.umask,
         # The agent, and pip inside it, are already running: the log keeps the real time.
         "environment": clock_environment(plan),
-        # Before setuptools 42, `setup_requires` goes through easy_install, which reads no variable.
-        "write": {f"{HOME}/.pydistutils.cfg": f"[easy_install]\nindex_url = {INDEX}\n"},
+        "write": {f"{HOME}/.pydistutils.cfg": distutils_settings(INDEX)},
     }
 
 

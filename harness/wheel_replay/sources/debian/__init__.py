@@ -102,7 +102,8 @@ class Debian:
             yield from merged_usr()
             yield from (entry for entry in lay_out(unpack_all(files)) if keep is None or keep(entry.path))
 
-        return Layer(key_of("debian layer", _REVISION, [deb.sha256 for deb in ordered], variant), label, entries)
+        key = key_of("debian layer", _REVISION, [deb.sha256 for deb in ordered], variant)
+        return Layer(key, label, entries, debs=() if keep else tuple(ordered))
 
     def urls(self, artifact: Artifact) -> Iterator[str]:
         return self._archives.urls(artifact)
