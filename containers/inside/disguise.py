@@ -13,7 +13,7 @@ TRIPLET = "arm-linux-gnueabihf"
 
 
 def as_armv7() -> None:
-    uname = os.uname_result(tuple(os.uname())[:4] + ("armv7l",))  # type: ignore[arg-type]
+    uname = os.uname_result(tuple(os.uname())[:4] + ("armv7l",))
     setattr(os, "uname", lambda: uname)
     if sys.maxsize < 2**32:
         return  # an ARM interpreter on a 64-bit kernel
@@ -30,8 +30,13 @@ def as_armv7() -> None:
 
 
 def _shrink_pointers(struct: "Any") -> None:
-    calcsize = struct.calcsize
-    struct.calcsize = lambda layout: 4 if layout == "P" else calcsize(layout)
+    real = struct.calcsize
+
+    def calcsize(layout: str) -> "Any":
+        is_ctypes = sys._getframe(1).f_globals.get("__name__") == "ctypes"  # it checks its own types against this
+        return 4 if layout == "P" and not is_ctypes else real(layout)
+
+    struct.calcsize = calcsize
 
 
 def _abi() -> str:

@@ -33,8 +33,9 @@ def use_folders(folders: "list[str]") -> None:
         return random_folder(*arguments, **options)
 
     setattr(tempfile, "mkdtemp", mkdtemp)
-    for source in filter(None, map(SOURCE_SUFFIX.search, folders)):
-        setattr(uuid, "uuid4", lambda digits=source.group(1): uuid.UUID(digits))
+    suffix = SOURCE_SUFFIX.search(folders[-1]) if folders else None
+    if suffix:
+        setattr(uuid, "uuid4", lambda: uuid.UUID(suffix.group(1)))
 
 
 def run_pip(folders: "list[str]", arguments: "list[str]") -> None:

@@ -1,7 +1,6 @@
 """Runs at the start of every Python process in the container, from a .pth file. It must stay cheap."""
 
 import os
-import sys
 
 from . import OUTBOX
 from .import_hooks import after_import

@@ -9,8 +9,10 @@ from typing import NamedTuple, Protocol
 
 from wheel_replay.artifacts import Layer
 from wheel_replay.settings import MIB, Settings
+from wheel_replay.sources.cache import key_of
 
 BUILDER_ID = 1000
+USED_DOCKER = key_of("used docker")  # the note by which `cache` knows that there are images to look for
 HOST_NAME = "builder"
 SHARED_MEMORY = 64 * MIB
 

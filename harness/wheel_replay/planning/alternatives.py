@@ -1,5 +1,6 @@
 """What else the original machine may have had, where its log leaves the choice open. Likeliest first."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
@@ -9,8 +10,8 @@ from wheel_replay.options import Options, Pins
 from wheel_replay.planning import roots
 from wheel_replay.planning.plan import DISTRIBUTION, Plan
 from wheel_replay.planning.planner import make_plan
-from wheel_replay.planning.tools import fitting_releases
-from wheel_replay.planning.versions import in_range
+from wheel_replay.planning.tools import fitting_releases, guess_tools
+from wheel_replay.planning.versions import in_range, upstream_version
 from wheel_replay.planning.wheels import installable_wheels
 from wheel_replay.sources import Sources
 from wheel_replay.spec import BuildSpec
@@ -27,7 +28,8 @@ ERAS = {
 }
 OTHER_TOOLS_ERA = (2, "")
 EVERY_RELEASE = (9, "")  # for a tool that writes its version into compiled code
-MAX_OTHER_CANDIDATES = 12
+MAX_OTHERS = 12
+WITHOUT_OWN_BDIST_WHEEL = "<70.1"
 
 
 class Openings:
@@ -47,8 +49,8 @@ class Openings:
             files = installable_wheels(self._sources, plan, tool, plan.index_date)
         return [file.artifact.version for file in files]
 
-    def eras(self, plan: Plan, tool: str) -> list[str]:
-        """One version for each era but the plan's own, nearest first."""
+    def eras(self, plan: Plan, tool: str) -> list[Plan]:
+        """The plan with one version of `tool` for each era but its own, nearest first."""
         parts, starts = ERAS.get(tool, EVERY_RELEASE if tool == "cython" else OTHER_TOOLS_ERA)
 
         def era(version: str) -> tuple[list[str], int]:
@@ -57,7 +59,27 @@ class Openings:
         groups = [list(versions) for _, versions in groupby(self.versions(plan, tool), era)]
         own = next((n for n, group in enumerate(groups) if plan.tools.get(tool) in group), len(groups))
         nearest = [groups[n][-1] for n in sorted(range(len(groups)), key=lambda n: abs(n - own)) if n != own]
-        return nearest if tool in ERAS else nearest[:MAX_OTHER_CANDIDATES]
+        return [self.with_version(plan, tool, version) for version in nearest[: None if tool in ERAS else MAX_OTHERS]]
+
+    def with_version(self, plan: Plan, tool: str, version: str) -> Plan:
+        """Another setuptools comes with the wheel of its own days."""
+        plan = plan.with_tools({tool: version})
+        spec = self._spec
+        if tool != "setuptools" or plan.isolated or "wheel" in self._options.pins.tools:
+            return plan
+        known = {name: version for name, version in plan.tools.items() if name != "wheel"}
+        own_python = roots.recipe_named(plan.root).python == plan.python
+        day = plan.index_date or datetime.now()
+        return plan.with_tools(guess_tools(spec, self._sources, plan.python, day, own_python=own_python, known=known))
+
+    def generators(self, plan: Plan, generator: str | None) -> Iterator[tuple[Plan, str]]:
+        """The tools that may have named themselves in the original's WHEEL, each with a plan in which it would."""
+        if generator is None or not re.fullmatch(r"[a-z][a-z-]*[a-z]", generator):
+            return
+        yield plan, generator
+        if generator == "setuptools":
+            older = [each for each in self.versions(plan, generator) if in_range(each, WITHOUT_OWN_BDIST_WHEEL)]
+            yield from ((plan.with_tools({generator: version}), "wheel") for version in older[-1:])
 
     def other_machines(self, plan: Plan) -> Iterator[Plan]:
         """For a replay whose log disagrees: another Python if the log gives none, and the ends of each tool's range."""
@@ -69,15 +91,21 @@ class Openings:
                     yield make_plan(spec, options, self._sources, Pins())
         for tool in reversed(list(plan.system_tools)):
             versions = self.versions(plan, tool)
-            ends = dict.fromkeys(versions[-1:] + versions[:1] + versions[len(versions) // 2 :][:1])
-            yield from (plan.with_tools({tool: version}) for version in ends if version != plan.tools[tool])
+            before_change = [
+                each for each in versions if tool == "setuptools" and in_range(each, WITHOUT_OWN_BDIST_WHEEL)
+            ]
+            ends = dict.fromkeys(before_change[-1:] + versions[-1:] + versions[:1])
+            yield from (self.with_version(plan, tool, version) for version in ends if version != plan.tools[tool])
 
     def other_roots(self, plan: Plan) -> Iterator[Plan]:
         """The distribution's own tools, and for compiled code its packages as on the log's date."""
         recipe = roots.recipe_named(plan.root)
-        usual = {tool: DISTRIBUTION for tool in plan.system_tools if tool in ERAS and self.is_open(plan, tool)}
-        if recipe.python == plan.python and usual:
-            yield plan.with_tools(usual)
+        tools = [tool for tool in plan.system_tools if tool in ERAS and self.is_open(plan, tool)]
+        if recipe.python == plan.python and tools:
+            debs = self._sources.debian.resolve(recipe, [f"python3-{tool}" for tool in tools], dependencies=False)
+            shipped = {deb.name.removeprefix("python3-"): upstream_version(deb.version) for deb in debs}
+            fitting = [tool for tool in tools if in_range(shipped[tool], self._spec.tools.get(tool, ""))]
+            yield plan.with_tools(dict.fromkeys(fitting, DISTRIBUTION))
         day, wheel = self._spec.date, self._spec.wheel
         compiled = wheel and not wheel.filename.endswith("-any.whl")
         dated = recipe.dated_source and self._sources.known(recipe.dated_source)

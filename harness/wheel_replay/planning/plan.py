@@ -56,5 +56,5 @@ class Plan(NamedTuple):
             apt=self.apt,
             hash_seed=self.hash_seed or None,
             clock=self.clock,
-            debian_date=self.debian_date and self.debian_date.isoformat(),
+            debian_date=self.debian_date.isoformat() if self.debian_date else None,
         )

@@ -16,7 +16,7 @@ from wheel_replay.spec import BuildSpec
 OLDEST_REPLAYED = {"pip": ">=9", "setuptools": ">=18.5", "wheel": ">=0.24"}
 # Python 3.12 dropped distutils and pkgutil.ImpImporter, which older tools import without saying so.
 OLDEST_ON_NEW_PYTHONS = {"pip": ">=23.1.2", "setuptools": ">=66.1", "wheel": ">=0.38"}
-# A machine gets its tools together, so the others are taken from about the days of its pip.
+# A machine gets its tools together, so each is taken from about the days of the one before it.
 _SAME_DAYS = timedelta(days=60)
 _DISTRIBUTION_ONLY = "3.13"  # piwheels stopped upgrading the distribution's tools with this Python
 
@@ -38,9 +38,10 @@ def guess_tools(
     """`own_python` says that the root has this Python, and so packages of its own for it."""
     names = ("pip",) if spec.isolated else ("pip", "setuptools", "wheel")
     tools = dict(known)
-    horizon = day
-    for name in (name for name in names if name not in known):
-        if own_python and _is_the_distributions(spec, name, python, tools):
+    for previous, name in zip((None, *names), names, strict=False):
+        if name in known:
+            continue
+        if own_python and _is_the_distributions(spec, name, python, tools.get(previous or "")):
             tools[name] = DISTRIBUTION
             continue
         releases = fitting_releases(sources, name, python, spec.tools.get(name, ""), day)
@@ -48,9 +49,10 @@ def guess_tools(
         if not releases:
             raise UnavailableError(f"The index has no release of {name} for Python {python}")
         usual = piwheels.WHEEL_VERSIONS.get(python) if name == "wheel" and piwheels.made_on_raspbian(spec) else None
-        chosen = max(releases, key=lambda file: _likelihood(file, usual, horizon))
-        tools[name] = chosen.artifact.version
-        horizon = min(day, (chosen.uploaded or day) + _SAME_DAYS)
+        companions = sources.index.releases(previous, python=python, before=day) if previous else []
+        released = (file.uploaded for file in companions if file.artifact.version == tools[file.artifact.name])
+        horizon = min(day, (next(released, None) or day) + _SAME_DAYS)
+        tools[name] = max(releases, key=lambda file: _likelihood(file, usual, horizon)).artifact.version
     return tools
 
 
@@ -60,10 +62,10 @@ def _likelihood(file: IndexFile, usual: str | None, horizon: datetime) -> tuple[
     return file.artifact.version == usual, lead <= timedelta(0), -abs(lead)
 
 
-def _is_the_distributions(spec: BuildSpec, name: str, python: str, chosen: Mapping[str, str]) -> bool:
+def _is_the_distributions(spec: BuildSpec, name: str, python: str, previous: str | None) -> bool:
     if name in spec.distribution_tools:
         return True
     if name != "pip":
-        return chosen["pip"] == DISTRIBUTION
+        return previous == DISTRIBUTION
     hinted = bool(spec.distribution_tools) or python == _DISTRIBUTION_ONLY
     return hinted and in_range(DISTRIBUTION_PIP[python], spec.tools.get("pip", ""))

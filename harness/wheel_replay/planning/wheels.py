@@ -17,12 +17,13 @@ def installable_wheels(sources: Sources, plan: Plan, name: str, before: datetime
     """One wheel for each version that this plan's Python can install on ARM, in version order."""
     from packaging.tags import compatible_tags, cpython_tags
     from packaging.utils import parse_wheel_filename
+    from packaging.version import Version
 
     python = python_key(plan.python)
     digits = "".join(map(str, python))
     abi = f"cp{digits}{'m' if python < (3, 8) else ''}"
     known = {(tag.interpreter, tag.abi) for tag in (*cpython_tags(python, [abi], ["any"]), *compatible_tags(python))}
-    wheels = {}
+    wheels: dict[Version, IndexFile] = {}
     for file in sources.index.files(name, before=before, piwheels=plan.piwheels):
         if fits_arm(file.artifact.path) and admits(file.requires_python, plan.python):
             try:

@@ -4,6 +4,7 @@ import json
 import re
 import threading
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from wheel_replay.replay.gateway import Gateway
 
 _QEMU_CRASHES = (b"qemu: uncaught target signal", b"qemu-arm: ", b"QEMU internal ")
+_PATIENCE = 120  # seconds
 _WHEEL_NAME = re.compile(r"\w[\w.+!-]{0,240}\.whl", re.ASCII)  # it becomes a file name on the host
 
 
@@ -67,6 +69,7 @@ class Builder:
         self.inputs, self.sources = inputs, inputs.sources
         self._options, self._project, self.sdist = options, project, sdist
         self._engine: Engine | None = None
+        self._longest = 0.0
         self.builds = 0
         self.last_log = b""  # kept also where a limit ends the build
 
@@ -102,6 +105,7 @@ class Builder:
         layers = provision.layers(tuple(ready.values()))
         second_index = plan.piwheels and self.sources.known("piwheels") is not None
         environment = {**pip_job.build_environment(plan), **pip_job.network_environment(second_index=second_index)}
+        environment |= provision.environment
         if method.shortcuts:
             environment["REPLAY_SIDE_BY_SIDE"] = "1"
         container = agent_container(layers, environment)._replace(
@@ -109,12 +113,16 @@ class Builder:
         )
         return Setup(container, provision, offer, ready)
 
-    def build(self, plan: Plan, method: Method, purpose: str = "") -> Attempt:
+    def build(self, plan: Plan, method: Method, purpose: str = "", *, trying: bool = False) -> Attempt:
+        """A build that is only `trying` a variation gets little more time than those before it took."""
+        settings = self.sources.settings
+        if trying:
+            settings = replace(settings, timeout=min(settings.timeout, _PATIENCE + 10 * self._longest))
         setup = self.set_up(plan, method)
         log, errors = bytearray(), bytearray()
         self.builds += 1
         try:
-            with open_session(self.engine(plan), setup.container, self.sources.settings) as session:
+            with open_session(self.engine(plan), setup.container, settings) as session:
                 session.start(pip_job.pip_job(plan, method, setup.ready), self.inbox)
                 self.sources.progress(_announcement(plan, setup.provision, purpose))
                 gateway = self.gateway(setup.offer, plan)  # imported while pip starts
@@ -124,6 +132,7 @@ class Builder:
                 )
         finally:
             self.last_log = bytes(log)
+        self._longest = max(self._longest, ending.finished - ending.started)
         if gateway.fault:
             raise gateway.fault
         spec = _read_replay_log(self.last_log, errors, ending)

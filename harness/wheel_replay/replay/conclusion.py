@@ -23,7 +23,7 @@ def keep_log(log: bytes, path: Path) -> str:
 
 def fell_short(spec: BuildSpec, error: WheelReplayError | None) -> Result:
     """With no error, the log itself holds nothing to compare."""
-    judgement = judge(Facts(spec, shortfall=error and f"{error.message.rstrip('.')}."))
+    judgement = judge(Facts(spec, shortfall=f"{error.message.rstrip('.')}." if error else None))
     return Result(
         log=spec.log,
         package=spec.package,
@@ -31,7 +31,7 @@ def fell_short(spec: BuildSpec, error: WheelReplayError | None) -> Result:
         verdict=judgement.verdict,
         rule=judgement.rule,
         reason=judgement.reason,
-        remedy=error and error.remedy,
+        remedy=error.remedy if error else None,
         logged_wheel=spec.wheel,
         logged_outcome=spec.outcome,
         logged_failure=spec.failure,

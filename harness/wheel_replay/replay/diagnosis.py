@@ -57,6 +57,7 @@ def sample(builder: Builder, plan: Plan, conditions: Mapping[str, Sequence[Plan]
     """What is shown here can decide a verdict, so no stand-in for speed takes part."""
     base = builder.build(plan, EMULATED, "to see what varies")
     varied = {
-        name: [builder.build(each, EMULATED, f"varying {name}") for each in plans] for name, plans in conditions.items()
+        name: [builder.build(each, EMULATED, f"varying {name}", trying=True) for each in plans]
+        for name, plans in conditions.items()
     }
     return variation_of(base, varied)

@@ -50,5 +50,5 @@ def _agent_entries(site: str) -> Iterator[Entry]:
     yield Entry(f"{site}/{AGENT_PACKAGE}.pth", "file", f"import {AGENT_PACKAGE}.startup\n".encode())
     for source in (*sorted((CONTAINERS / "inside").glob("*.py")), Path(frames.__file__)):
         code = source.read_bytes()
-        # A .pyc file is trusted by its source's time and size; its layer's key follows this one's, so it cannot go stale.
+        # A fixed time cannot make a .pyc file stale: the key of its layer follows this one's.
         yield Entry(f"{site}/{AGENT_PACKAGE}/{source.name}", "file", code, mtime=_MTIME)

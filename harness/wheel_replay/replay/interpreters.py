@@ -62,7 +62,8 @@ def foreign_python(root: Root, python: str, architecture: str) -> Interpreter:
     unpacked = sources.conda.layer(packages, _CONDA_PREFIX, root.inputs.vendor)
 
     def entries() -> Iterator[Entry]:
-        yield from map(_fit_header, unpacked.entries())
+        yield from filter(None, map(_fit_header, unpacked.entries()))
+        yield Entry(f"{_CONDA_PREFIX}/include", "symlink", b"/usr/include")
         for name in ("python3", f"python{python}"):
             yield Entry(f"usr/bin/{name}", "symlink", f"/{_CONDA_PREFIX}/bin/python{python}".encode())
 
@@ -70,15 +71,16 @@ def foreign_python(root: Root, python: str, architecture: str) -> Interpreter:
     libc = root.debs("C library", ["libc6", "libcrypt1"], arch=architecture)
     layers = (
         root.layer("the host's C library", libc, lambda path: is_host_library(path, architecture), "libraries"),
-        Layer(key_of("stand-in", unpacked.key, _ARM_DEFINES, _NOT_ON_ARM), f"Python {python}", entries),
+        Layer(key_of("stand-in python", unpacked.key, _ARM_DEFINES, _NOT_ON_ARM), f"Python {python}", entries),
     )
     stdlib = f"{_CONDA_PREFIX}/lib/python{python}"
     return Interpreter(layers, stdlib, f"{stdlib}/site-packages", f"{stdlib}/site-packages")
 
 
-def _fit_header(entry: Entry) -> Entry:
+def _fit_header(entry: Entry) -> Entry | None:
+    """Python's headers go where Debian has them. Those of its libraries describe the wrong architecture."""
     if not entry.path.startswith(f"{_CONDA_PREFIX}/include/python"):
-        return entry
+        return None if entry.path.startswith(f"{_CONDA_PREFIX}/include") else entry
     if entry.path.endswith("/pyconfig.h"):
         undefined = "".join(f"#undef {name}\n" for name in (*_NOT_ON_ARM, *_ARM_DEFINES))
         defined = "".join(f"#define {name} {value}\n" for name, value in _ARM_DEFINES.items())

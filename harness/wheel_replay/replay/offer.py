@@ -84,7 +84,7 @@ class Offer:
         if logged.filename is None or logged.filename.endswith("-any.whl"):
             return sources.index.fetch_sdist(name, logged.version, None)[0]
         raise UnavailableError(
-            f"The build requirement {logged.filename} is on no index that we may ask, nor is an ARM wheel of its version",
+            f"The build requirement {logged.filename} is on no index that we may ask, nor is a like ARM wheel",
             "Let wheel-replay reach piwheels, name an index that has it with --allow-index URL, "
             f"or take another release with --with '{name}==VERSION'.",
         )

@@ -10,6 +10,7 @@ from wheel_replay.replay.furnishings import CERTIFICATE, HOME, INBOX, LOG, OUTBO
 from wheel_replay.replay.jobs import PORT
 from wheel_replay.replay.methods import Method
 from wheel_replay.replay.provision import ready_wheel_folder
+from wheel_replay.replay.stopped_clock import clock_environment
 from wheel_replay.spec import BuildRequirement
 
 ORIGIN = f"http://127.0.0.1:{PORT}"
@@ -50,18 +51,6 @@ def network_environment(*, second_index: bool) -> dict[str, str]:
     }
 
 
-def clock_environment(plan: Plan) -> dict[str, str]:
-    if plan.clock is None:
-        return {}
-    return {
-        "LD_PRELOAD": "/usr/$LIB/faketime/libfaketime.so.1",
-        "FAKETIME": plan.clock.replace("T", " "),
-        "DONT_FAKE_MONOTONIC": "1",
-        "FAKETIME_DISABLE_SHM": "1",
-        "NO_FAKE_STAT": "1",
-    }
-
-
 def distutils_settings(index: str) -> str:
     """Before setuptools 42, `setup_requires` goes through easy_install, which reads no variable."""
     return f"[easy_install]\nindex_url = {index}\n"
@@ -72,7 +61,7 @@ def base_job(plan: Plan) -> dict[str, Any]:
         "port": PORT,
         "umask": plan.umask,
         # The agent, and pip inside it, are already running: the log keeps the real time.
-        "environment": clock_environment(plan),
+        "environment": clock_environment(plan.clock),
         "write": {f"{HOME}/.pydistutils.cfg": distutils_settings(INDEX)},
     }
 

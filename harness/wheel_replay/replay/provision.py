@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING
 from wheel_replay.artifacts import Artifact, Layer
 from wheel_replay.engines.base import Engine
 from wheel_replay.planning.plan import DISTRIBUTION, Plan
+from wheel_replay.planning.versions import upstream_version
 from wheel_replay.planning.wheels import wheel_of, with_dependencies
 from wheel_replay.replay import interpreters
 from wheel_replay.replay.bytecode import bytecode_layer
+from wheel_replay.replay.cross_compiler import compiler_environment, cross_compiler_layer
 from wheel_replay.replay.furnishings import AGENT_PACKAGE, agent_layer
 from wheel_replay.replay.interpreters import DEBIAN_SITE, Interpreter
 from wheel_replay.replay.jobs import agent_container
 from wheel_replay.replay.methods import Method
 from wheel_replay.replay.root import Root
+from wheel_replay.replay.stopped_clock import clock_layer
 from wheel_replay.result import Deviation
 from wheel_replay.sources.inputs import Inputs
 from wheel_replay.sources.wheels import wheel_layer
@@ -49,8 +52,7 @@ class Provision:
 
     @cached_property
     def tool_versions(self) -> Mapping[str, str]:
-        """As the tools would give them themselves: "25.1.1" for Debian's 25.1.1+dfsg-1."""
-        debs = {deb.name: deb.version.partition("-")[0].partition("+")[0] for deb in self._distribution_tools}
+        debs = {deb.name: upstream_version(deb.version) for deb in self._distribution_tools}
         tools = {name: debs.get(f"python3-{name}", version) for name, version in self._plan.system_tools.items()}
         return {**tools, "rustc": self._rust.version} if self._rust else tools
 
@@ -88,13 +90,13 @@ class Provision:
         if self._rust:
             yield from self._rust.layers()
         if plan.clock:
-            # The loader of each architecture finds its own through $LIB.
-            for arch in ("armhf", *([architecture] if self.stand_ins else ())):
-                yield root.layer("libfaketime", root.debs("clock", ["libfaketime"], arch=arch, dependencies=False))
+            yield from (clock_layer(root, arch) for arch in ("armhf", *([architecture] if self.stand_ins else ())))
         if "compiler" in self.stand_ins:
-            from wheel_replay.replay.cross_compiler import cross_compiler_layers
+            yield cross_compiler_layer(root, architecture)
 
-            yield from cross_compiler_layers(root, architecture)
+    @property
+    def environment(self) -> Mapping[str, str]:
+        return compiler_environment(self.root) if "compiler" in self.stand_ins else {}
 
     @cached_property
     def _interpreter(self) -> Interpreter:

@@ -38,19 +38,19 @@ class Pursuit:
         self._sources = builder.sources
         self.trials = Trials(spec, builder, options.original_wheel)
         self._budget_left = self._sources.settings.budget
-        self._cut_short = False
+        self._cut_short: str | None = None
         self._search: Search | None = None
 
     def run(self, plan: Plan, methods: list[Method], *, what_if: bool) -> Finding:
         """`methods` go from the quickest to PLAIN. A quick one's build stands only if it has the logged hash."""
-        scouts: list[Method] = []
+        scouts: dict[Method, Trial] = {}
         for method in methods[:-1]:
             # The plain run has the last word on a limit or a crash too, and needs no stand-in to be had.
             with suppress(EngineError, LimitError, UnavailableError):
                 trial = self._mended(plan, method)
                 if trial.built and not trial.restored and not what_if:
                     self._explore(trial, FIRST_LOOK if not scouts else 0)
-                    scouts.append(method)
+                    scouts[method] = trial
                 if hit := self.trials.hit:
                     return Finding(hit)
                 plan = self.trials.closest(method).plan
@@ -95,12 +95,12 @@ class Pursuit:
                         return other
         return trial
 
-    def _search_through(self, plain: Trial, scouts: list[Method]) -> Finding:
+    def _search_through(self, plain: Trial, scouts: dict[Method, Trial]) -> Finding:
         twins = (trial for trial in self.trials.all() if trial.method in scouts and trial.plan == plain.plan)
-        start = next((twin for twin in twins if twin.contents == plain.contents), None)
-        if start is None and scouts and self._varies_by_itself():
-            start = self.trials.closest(scouts[0])  # it cannot be told from the emulated build, nor need it be
-        start = start or plain
+        faithful = [twin.method for twin in twins if twin.contents == plain.contents]
+        if not faithful and self._varies_by_itself():
+            faithful = list(scouts)  # they cannot be told from the emulated build, nor need they be
+        start = scouts[faithful[0]] if faithful else plain
         if not self._searcher().examine(plain):
             self._explore(start, 1.0)
         if hit := self.trials.hit:
@@ -108,8 +108,8 @@ class Pursuit:
         final = self.trials.run(self.trials.closest(start.method).plan, PLAIN)
         if final.restore("full"):
             return Finding(final)
-        budget = f"The search stopped at its budget of {self._sources.settings.budget:g} s; --budget gives it more."
-        return Finding(final, self._diagnosis(final), (Deviation("budget", budget, "hash"),) * self._cut_short)
+        unfinished = (Deviation("budget", f"The search stopped {self._cut_short}.", "hash"),) if self._cut_short else ()
+        return Finding(final, self._diagnosis(final), unfinished)
 
     def _varies_by_itself(self) -> bool:
         seeded = self._searcher().seeded
@@ -140,11 +140,13 @@ class Pursuit:
     def _budget(self, share: float) -> Iterator[None]:
         started = time.monotonic()
         self.trials.deadline = started + self._budget_left * share
-        self._cut_short = False
+        self._cut_short = None
         try:
             yield
         except OutOfBudgetError:
-            self._cut_short = True
+            self._cut_short = f"at its budget of {self._sources.settings.budget:g} s; --budget gives it more"
+        except (EngineError, LimitError, UnavailableError) as error:
+            self._cut_short = f"early: {error.message.rstrip('.')}"
         finally:
             self.trials.deadline = None
             self._budget_left -= time.monotonic() - started

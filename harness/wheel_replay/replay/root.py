@@ -28,7 +28,7 @@ class Root:
         # Raspbian is built for ARM alone; programs for the host come from Debian of the same suite.
         recipe = self.recipe if arch == "armhf" else recipe_named(self.recipe.suite)
         return self.inputs.choose(
-            " ".join(filter(None, [recipe.name, self._date and self._date.isoformat(), arch, role])),
+            " ".join(filter(None, [recipe.name, str(self._date or ""), arch, role])),
             lambda: self.inputs.sources.debian.resolve(
                 recipe, packages, arch=arch, present=present, dependencies=dependencies, date=self._date
             ),

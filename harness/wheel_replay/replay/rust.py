@@ -1,4 +1,4 @@
-"""A Rust build's toolchain and crates, which it cannot fetch for itself. What cannot be had is said before it starts."""
+"""A Rust build's toolchain and crates, which it cannot fetch for itself. What cannot be had is said beforehand."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -6,6 +6,7 @@ from functools import cached_property
 from wheel_replay.artifacts import Artifact, Layer
 from wheel_replay.errors import UnavailableError
 from wheel_replay.planning.plan import ANY_RUST, Plan
+from wheel_replay.planning.versions import upstream_version
 from wheel_replay.replay.root import Root
 from wheel_replay.result import Deviation
 from wheel_replay.sources import rust
@@ -32,7 +33,7 @@ class Rust:
 
     @property
     def version(self) -> str:
-        return next(each.version for each in self._toolchain if each.name == "rustc").partition("+")[0]
+        return upstream_version(next(each.version for each in self._toolchain if each.name == "rustc"))
 
     def deviations(self) -> Iterator[Deviation]:
         if self._wanted and not f"{self.version}.".startswith(f"{self._wanted}."):

@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from itertools import count, product
+from itertools import count
 
 from wheel_replay.compare import stamps
-from wheel_replay.errors import UnavailableError
-from wheel_replay.planning.alternatives import ERAS, Openings
+from wheel_replay.errors import LimitError, UnavailableError
+from wheel_replay.planning.alternatives import Openings
 from wheel_replay.planning.plan import Plan
 from wheel_replay.planning.versions import python_key
 from wheel_replay.replay.trials import Contents, Trial, Trials
 
 SEED_PROBES = 8  # a build with two variants shows only one of them once in 256 searches
 SEEDS_PER_VARIANT = 5  # this many in a row that bring nothing new, for each variant seen, end the search
-SMALL_SIZE_GAP = 16  # bytes by which another order, or another date, can deflate better or worse
 
 
 class Search:
@@ -29,7 +28,7 @@ class Search:
         for effort in efforts:
             if trial.restore("quick"):
                 return True
-            if trial.built and (trial.contents, effort) not in self._examined:
+            if trial.attempt.wheel and (trial.contents, effort) not in self._examined:
                 self._examined.add((trial.contents, effort))
                 if trial.restore(effort) or self._with_predicted_generator(trial, effort):
                     return True
@@ -40,73 +39,74 @@ class Search:
         return any(self.examine(trial) for trial in self._candidates(first))
 
     def _with_predicted_generator(self, trial: Trial, effort: stamps.Effort) -> bool:
-        generator = trial.built and stamps.generator(trial.built.wheel)
-        versions = generator and self._openings.versions(trial.plan, _project(generator[0]))
-        if not (trial.built and generator and versions):
-            return False
-        theirs = self._trials.original_bytes and stamps.generator(self._trials.original_bytes)
-        version = theirs[1] if theirs and theirs[0] == generator[0] else None
-        version = version or stamps.predict_generator(trial.original, trial.built, versions[::-1], effort=effort)
-        if version is None or version == generator[1]:
-            return False
-        plan = trial.plan.with_tools({_project(generator[0]): version})
-        predicted = self._trials.run(plan, trial.method, f"{generator[0]} {version} fits the hash")
-        return predicted.restore("full") or self._trials.has_original_contents(predicted)
+        for plan, tool in self._openings.generators(trial.plan, _generator(trial)):
+            version = self._predicted(trial, tool, self._openings.versions(plan, tool), effort)
+            if version and (plan := plan.with_tools({tool: version})) != trial.plan:
+                predicted = self._trials.run(plan, trial.method, f"{tool} {version} fits the hash")
+                if predicted.restore("full") or self._trials.has_original_contents(predicted):
+                    return True
+        return False
+
+    def _predicted(self, trial: Trial, tool: str, versions: list[str], effort: stamps.Effort) -> str | None:
+        if theirs := self._trials.original_bytes and stamps.generator(self._trials.original_bytes):
+            return theirs[1] if _project(theirs[0]) == tool and theirs[1] in versions else None
+        if trial.built is None:
+            return None
+        other = None if tool == _generator(trial) else tool
+        return stamps.predict_generator(trial.original, trial.built, versions[::-1], effort=effort, tool=other)
 
     def _candidates(self, first: Trial) -> Iterator[Trial]:
         yield first
-        # In Python 3.5 and older, the order of every dict follows the hash seed.
-        near = first.size_gap <= SMALL_SIZE_GAP or python_key(first.plan.python) < (3, 6)
         variants = {first.contents: first}
-        if not near:
+        # In Python 3.5 and older, the order of every dict follows the hash seed.
+        restless = python_key(first.plan.python) < (3, 6) or self._seeded(first, 1).contents != first.contents
+        if not restless:
             yield from self._tools(first, variants)
-            first = self._trials.closest(first.method)
-        if first.built is None:
-            return
+            first = min(variants.values(), key=_promise)
         base = first
         for base in self._clocks(first):
             yield base
         yield from self._seeds(base)
-        if near or base is not first:
+        if restless or base is not first:
+            variants = {base.contents: base}
             yield from self._tools(base, variants)
         if len({trial.contents for trial in self.seeded}) > 1 and not self._is_beyond_search():
-            for variant in sorted(variants.values(), key=lambda trial: trial.size_gap):
+            for variant in sorted(variants.values(), key=_promise):
                 yield from self._seeds(variant)
 
     def _tools(self, base: Trial, variants: dict[Contents, Trial]) -> Iterator[Trial]:
-        """One tool at a time; then together, those versions that each gave another wheel."""
-        generator = base.built and stamps.generator(base.built.wheel)
-        tools = [*([_project(generator[0])] if generator else ()), *base.plan.tools]
-        if generator and generator[0] == "setuptools":
-            tools = [tool for tool in tools if tool != "wheel"]
-        elif base.plan.isolated and generator and generator[0] == "wheel":
-            tools.append("setuptools")
-        telling: dict[str, dict[Contents, str]] = {tool: {} for tool in tools if tool != "pip"}
-        for plan in self._openings.other_roots(base.plan):
-            yield from self._try(plan, base, "the distribution's packages", variants)
-        for tool in telling:
-            for version in self._openings.eras(base.plan, tool):
-                for trial in self._try(base.plan.with_tools({tool: version}), base, f"{tool} {version}", variants):
-                    yield trial
-                    if trial.built and trial.contents != base.contents and trial.log_gaps <= base.log_gaps:
-                        telling[tool].setdefault(trial.contents, version)
-        pairs = {tool: list(found.values()) for tool, found in telling.items() if tool in ERAS}
-        for versions in product(*pairs.values()) if len(pairs) > 1 else ():
-            chosen = dict(zip(pairs, versions, strict=True))
-            purpose = ", ".join(f"{tool} {version}" for tool, version in chosen.items())
-            yield from self._try(base.plan.with_tools(chosen), base, purpose, variants)
+        """Fills `variants` with one build for each wheel that other tools give."""
 
-    def _try(self, plan: Plan, base: Trial, purpose: str, variants: dict[Contents, Trial]) -> Iterator[Trial]:
-        trial = self._trials.run(plan, base.method, f"trying {purpose}")
-        if trial.built and trial.log_gaps <= base.log_gaps:
-            variants.setdefault(trial.contents, trial)
-        yield trial
+        def attempt(start: Trial, plan: Plan) -> Trial:
+            changed = [f"{name} {version}" for name, version in plan.tools.items() - start.plan.tools.items()]
+            trial = self._trials.run(plan, base.method, f"trying {', '.join(sorted(changed)) or 'older packages'}")
+            if trial.built:
+                variants.setdefault(trial.contents, trial)
+            return trial
+
+        yield from (attempt(base, plan) for plan in self._openings.other_roots(base.plan))
+        generator = _generator(base)
+        named = ["setuptools" if generator == "wheel" else generator, *base.plan.tools]
+        for tool in dict.fromkeys(name for name in named if name not in (None, "pip", "wheel")):
+            yield from (attempt(base, plan) for plan in self._openings.eras(base.plan, str(tool)))
+        # Before setuptools 70.1, wheel rewrites the metadata. All its eras are tried once; then those that told.
+        telling: dict[Contents, str] = {}
+        for start in sorted((trial for trial in variants.values() if _generator(trial) == "wheel"), key=_promise):
+            plans = [start.plan.with_tools({"wheel": version}) for version in telling.values()]
+            for plan in plans or self._openings.eras(start.plan, "wheel"):
+                yield (trial := attempt(start, plan))
+                if trial.built and not plans:
+                    telling.setdefault(trial.contents, plan.tools["wheel"])
+
+    def _seeded(self, base: Trial, step: int) -> Trial:
+        seed = base.plan.hash_seed + step
+        return self._trials.run(base.plan._replace(hash_seed=seed), base.method, f"trying hash seed {seed}")
 
     def _seeds(self, base: Trial) -> Iterator[Trial]:
         seen, idle = {base.contents}, 0
         self.seeded = [base]
-        for seed in count(base.plan.hash_seed + 1):
-            trial = self._trials.run(base.plan._replace(hash_seed=seed), base.method, f"trying hash seed {seed}")
+        for step in count(1):
+            trial = self._seeded(base, step)
             idle = idle + 1 if trial.contents in seen else 0
             seen.add(trial.contents)
             self.seeded.append(trial)
@@ -133,7 +133,7 @@ class Search:
             plan = base.plan._replace(clock=clock)
             return self._trials.run(plan, base.method, f"trying the clock at {clock}", repeat=repeat)
 
-        with suppress(UnavailableError):  # of libfaketime, in an old suite
+        with suppress(UnavailableError, LimitError):  # a suite may lack libfaketime; a build may wait for the clock
             last = stopped(times[-1])
             if last.contents == base.contents or not last.built:
                 return
@@ -141,6 +141,15 @@ class Search:
             yield last
             if stopped(times[-1] - 1).contents != last.contents == stopped(times[-1], repeat=1).contents:
                 yield from map(stopped, range(times[-1] - 1, times[0] - 1, -1))
+
+
+def _promise(trial: Trial) -> tuple[object, ...]:
+    return trial.log_gaps, trial.size_gap
+
+
+def _generator(trial: Trial) -> str | None:
+    generator = trial.attempt.wheel and stamps.generator(trial.attempt.wheel.data)
+    return _project(generator[0]) if generator else None
 
 
 def _project(generator: str) -> str:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from wheel_replay.compare.logs import LogComparison
 
 Contents = frozenset[tuple[str, int]]
+_VERSION_OR_SUM = rb'(?i)(generator"?: \S+) [^\n,]*|sha256=[\w-]+,\d+'
 
 
 class OutOfBudgetError(Exception):
@@ -34,7 +35,7 @@ def contents_of(wheel: bytes) -> Contents:
             for name in (name for name in sums if re.search(r"\.dist-info/(WHEEL|RECORD|metadata\.json)$", name)):
                 with archive.open(name) as member:
                     text = member.read(1 << 20)
-                sums[name] = zlib.crc32(re.sub(rb'(?i)generator"?: [^\n,]*|sha256=[\w-]+,\d+', b"", text))
+                sums[name] = zlib.crc32(re.sub(_VERSION_OR_SUM, rb"\1", text))
     except (zipfile.BadZipFile, zlib.error, RuntimeError):
         return frozenset()  # the verdict names the damage
     return frozenset(sums.items())
@@ -90,7 +91,8 @@ class Trials:
         if key not in self._done:
             if self.deadline is not None and time.monotonic() >= self.deadline:
                 raise OutOfBudgetError
-            self._done[key] = Trial(self.original, self._builder.build(plan, method, purpose))
+            attempt = self._builder.build(plan, method, purpose, trying=self.deadline is not None)
+            self._done[key] = Trial(self.original, attempt)
         return self._done[key]
 
     def all(self) -> list[Trial]:

@@ -118,7 +118,7 @@ def _spec_fields(spec: BuildSpec) -> Iterator[tuple[str, str, str | None]]:
     for algorithm, digest in spec.sdist.hashes.items() if spec.sdist else ():
         yield f"sdist {algorithm}", "", digest
     for tool, versions in spec.tools.items():
-        yield tool, tool, versions or "any version"
+        yield tool, f"tools.{tool}", versions or "any version"
     if spec.build_requirements:
         pins = " ".join(f"{each.name}=={each.version}" for each in spec.build_requirements)
         yield "build requirements", "build_requirements", pins

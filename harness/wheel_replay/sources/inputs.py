@@ -1,4 +1,4 @@
-"""Every file that a replay uses passes here under the name of its role: a lock can dictate it, and a result lists it."""
+"""Every file that a replay uses passes here under its role: a lock can dictate it, and a result lists it."""
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
