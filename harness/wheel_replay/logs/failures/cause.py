@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from wheel_replay.logs.failures.addresses import host_on, url_near
 from wheel_replay.logs.failures.dependency import failed_dependency
 from wheel_replay.logs.failures.error_lines import LastWords
 from wheel_replay.logs.failures.signature import Rank, Signature, compiled
@@ -36,10 +37,14 @@ def find_failure(events: Sequence[Event], package: str, python: str | None) -> F
     match = _root_cause(list(_matches(step, package)), step, last_words)
     index, lines = (match.position, (step.lines[match.position],)) if match else last_words.likeliest()
     kind, subject = match.cause if match else ("unknown", None)
-    if subject == "distutils" and python in _HAD_DISTUTILS:
+    if kind == "build-downloads":
+        subject = url_near(step, index)
+    elif kind == "network":
+        subject = host_on(step.lines[index])
+    elif subject == "distutils" and python in _HAD_DISTUTILS:
         kind = "missing-module"  # this Python has it, and Debian packs it apart
     event = step.events[index]
-    at = next(at for at, other in enumerate(events) if other is event)
+    at = next(at for at, other in enumerate(events) if other.line == event.line and event.text in other.text)
     failure = Failure(
         kind,
         subject,
@@ -59,13 +64,18 @@ def _matches(step: Step, package: str) -> Iterator[_Match]:
             continue
         for found in compiled(row.pattern).finditer(step.text):
             index = step.index_at(found.end())
-            if cause := cause_of(row, next(filter(None, found.groups()), None), step, index, package):
-                yield _Match(row, cause, _rank(row, step.lines[index]), index, step.stage_of(index))
+            if cause := cause_of(row, next(filter(None, found.groups()), None), package):
+                yield _Match(row, cause, _rank(row, step, index), index, step.stage_of(index))
 
 
-def _rank(row: Signature, line: str) -> Rank:
-    is_aside = compiled(_PROBE).search(line) or compiled(_WARNING).match(line)
-    return Rank.HINT if is_aside and row.rank < Rank.OVERRIDING else row.rank
+def _rank(row: Signature, step: Step, index: int) -> Rank:
+    if row.rank == Rank.OVERRIDING:
+        return row.rank
+    line, *following = step.lines[index : index + 2]
+    if compiled(_PROBE).search(line) or compiled(_WARNING).match(line):
+        return Rank.HINT
+    was_handled = any(text.startswith("During handling of") for text in following)
+    return min(row.rank, Rank.SYMPTOM) if was_handled else row.rank
 
 
 def _root_cause(matches: list[_Match], step: Step, last_words: LastWords) -> _Match | None:

@@ -199,4 +199,5 @@ def library_package(name: str) -> str | None:
 
 def header_package(path: str) -> str | None:
     folder, slash, _ = path.partition("/")
-    return LIBRARIES.get(path) or (LIBRARIES.get(folder + slash) if slash else None)
+    whole = LIBRARIES.get(path) if path.endswith(".h") else None
+    return whole or (LIBRARIES.get(folder + slash) if slash else None)

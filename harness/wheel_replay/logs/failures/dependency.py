@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from packaging.utils import canonicalize_name
-
 from wheel_replay.logs.failures.signature import compiled
 from wheel_replay.logs.failures.step import Step
+from wheel_replay.logs.names import canonical
 from wheel_replay.spec import Event, Failure
 
 _NESTED_PIP_FAILED = (
@@ -25,14 +24,14 @@ def failed_dependency(failure: Failure, before: Sequence[Event], step: Step, pac
         name = failure.subject
     else:
         name = setup_requires[1] if setup_requires else _last_unfinished(before)
-    return canonicalize_name(name) if name and canonicalize_name(name) != canonicalize_name(package) else None
+    return canonical(name) if name and canonical(name) != canonical(package) else None
 
 
 def _last_unfinished(events: Sequence[Event]) -> str | None:
     installed: set[str] = set()
     for event in reversed(events):
         if event.text.startswith("Successfully installed "):
-            installed.update(canonicalize_name(word.rpartition("-")[0]) for word in event.text.split()[2:])
-        elif (match := compiled(_WORKS_ON).match(event.text)) and canonicalize_name(match[1]) not in installed:
+            installed.update(canonical(word.rpartition("-")[0]) for word in event.text.split()[2:])
+        elif (match := compiled(_WORKS_ON).match(event.text)) and canonical(match[1]) not in installed:
             return match[1]
     return None

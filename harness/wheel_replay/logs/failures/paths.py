@@ -1,14 +1,13 @@
 """Takes out of a path what differs from one run to the next."""
 
-from packaging.utils import canonicalize_name
-
 from wheel_replay.logs.failures.signature import compiled
+from wheel_replay.logs.names import canonical
 
 _START = r"(?<![^\s'\"`(=\[])(?:[a-z]:)?/(?:[^\s'\"/]+/){0,20}?"
 _SOURCE_TREE = (
     rf"{_START}(?:pip-req-build-[^/\s]+|pip-\w+-build"
-    r"|pip[-_](?!build-env)(?:wheel|install|build|download)[^/\s]*/[^/\s'\"]+"
-    r"|easy_install-[^/\s]+/[^/\s'\"]+|build-via-sdist-[^/\s]+/[^/\s'\"]+)(?:/|(?=[\s'\"]|$))"
+    r"|pip[-_](?!build-env)(?:wheel|install|build|download)[^/\s]*/[^/\s'\"]+|easy_install-[^/\s]+/[^/\s'\"]+"
+    r"|build-via-sdist-[^/\s]+/[^/\s'\"]+)(?:/|(?=[\s'\"]|$))"
 )
 _RANDOM_NAME = r"(?<![a-z])(\.?tmp-?|\.mesonpy-|pip-(?:[a-z]+-){1,3}|build-env-)[a-z0-9_]{6,8}(?![\w-])"
 _INSTALLED = r"^.*/(?:site-packages|dist-packages|registry/src/[^/]+)/"
@@ -34,9 +33,9 @@ def in_source_tree(path: str, package: str) -> str:
 def _below_project_folder(path: str, package: str) -> str:
     """For a tree that pip did not unpack: the innermost folder called NAME-VERSION."""
     parts = path.split("/")
-    prefix = canonicalize_name(package) + "-"
+    prefix = canonical(package) + "-"
     for index in reversed(range(len(parts) - 1)):
-        folder = canonicalize_name(parts[index])
+        folder = canonical(parts[index])
         if folder.startswith(prefix) and folder[len(prefix) :][:1].isdigit():
             return "/".join(parts[index + 1 :])
     return path

@@ -49,7 +49,7 @@ class Step:
     """The lines that may hold the cause, as one text to search."""
 
     def __init__(self, events: Sequence[Event]) -> None:
-        self.events = _bounded(list(_worth_reading(_failed_stretches(events)))) or [events[-1]]
+        self.events = _bounded(list(_worth_reading(_unescaped(_failed_stretches(events))))) or [events[-1]]
         self.lines = [" ".join(event.text[:_LINE_LIMIT].translate(_PLAIN_QUOTES).split()) for event in self.events]
         self.text = "\n".join(self.lines)
         self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
@@ -81,20 +81,39 @@ def _failed_stretches(events: Sequence[Event]) -> list[Event]:
     return kept + stretch or list(events)
 
 
-def _worth_reading(events: list[Event]) -> Iterator[Event]:
+def _unescaped(events: list[Event]) -> Iterator[Event]:
+    """A setup.py that prints a program's output as bytes puts all of it on one line."""
+    for event in events:
+        if event.text.startswith(("b'", 'b"')):
+            yield from (event._replace(text=text.strip()) for text in event.text[2:-1].split("\\n"))
+        else:
+            yield event
+
+
+def _worth_reading(events: Iterator[Event]) -> Iterator[Event]:
     remark = compiled(_COMPILER_REMARK)
     openings = tuple(_ASIDES)
     aside_until: tuple[str, ...] = ()
+    previous = ""
     for event in events:
         text = event.text
+        is_source, previous = _is_traceback_source(text, previous), text
         if text.startswith(aside_until):
             aside_until = ()
         if text.startswith(openings):
             aside_until = next(until for opening, until in _ASIDES.items() if text.startswith(opening))
         if text.startswith("WARNING: Discarding ") and "Command errored out" in text:
             return  # pip 20.3 to 21.3 goes on to other releases, and ends by saying that it found none
-        if text and not aside_until and not text.startswith(_BULK) and not remark.match(text):
+        if event.kind == "compile" and "not found" not in text:
+            continue  # a shell's complaint can end up among a compiler's options
+        if text and not (aside_until or is_source) and not text.startswith(_BULK) and not remark.match(text):
             yield event
+
+
+def _is_traceback_source(text: str, previous: str) -> bool:
+    """The code that a traceback quotes holds messages that were never printed."""
+    after_frame = previous.startswith('File "') and not previous.startswith('File "<') and ", in " in previous
+    return after_frame and not compiled(r'File "|[\w.]+(?:: |$)').match(text)
 
 
 def _bounded(events: list[Event]) -> list[Event]:

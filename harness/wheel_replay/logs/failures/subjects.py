@@ -6,7 +6,6 @@ from wheel_replay.logs.failures import debian_packages as known
 from wheel_replay.logs.failures.paths import in_source_tree, without_temporary_paths
 from wheel_replay.logs.failures.signature import Signature, compiled
 from wheel_replay.logs.failures.signatures import own_words
-from wheel_replay.logs.failures.step import Step
 from wheel_replay.spec import FailureKind
 
 Cause = tuple[FailureKind, str | None]
@@ -33,22 +32,12 @@ _EVERYDAY_WORDS = """
     a an any ar c cap development dynamic file following go is it ld necessary node one or patch python python3 required
     runtime shared some standard static system that the this usb was z
 """
-_URL = r"\b(?:https?|ftp|git|ssh)://[^\s'\"`<>)\]]*[^\s'\"`<>)\].,:;]"
-_FETCHING = r"download|fetch|clon|retriev|url|access|submodule|wget|\bget\b|^--\d{4}-|^'?\w+://\S+$"
-_URL_REACH = 80
 
 
-def cause_of(row: Signature, caught: str | None, step: Step, index: int, package: str) -> Cause | None:
+def cause_of(row: Signature, caught: str | None, package: str) -> Cause | None:
     """None where the match says nothing after all."""
-    if row.kind == "build-downloads":
-        return row.kind, _url_near(step, index)
-    if row.kind == "network":
-        host = compiled(r"host='([\w.-]+)'|://(?:[^/\s@]*@)?([\w.-]+)").search(step.lines[index])
-        return row.kind, host and (host[1] or host[2])
-    return _named(row, caught, package) if caught else (row.kind, row.subject)
-
-
-def _named(row: Signature, caught: str, package: str) -> Cause | None:
+    if not caught:
+        return row.kind, row.subject
     if row in own_words.ROWS and caught.rstrip(".").lower() in _EVERYDAY_WORDS.split():
         return None
     if row.kind == "unknown":
@@ -99,18 +88,4 @@ def _known_thing(name: str) -> Cause | None:
         return "missing-tool", _tool(name)
     if known.library_package(name) or compiled(r"(?-i:lib)(?!rar)[\w.+-]{2,}$").match(name):
         return "missing-library", name
-    return None
-
-
-def _url_near(step: Step, index: int) -> str | None:
-    """The address on that line, or else on the nearest line that speaks of fetching."""
-    nearby = range(max(0, index - _URL_REACH), min(len(step.lines), index + _URL_REACH))
-    for other in sorted(nearby, key=lambda other: abs(other - index)):
-        line = step.lines[other]
-        if pool := compiled(r"(HTTPS?)ConnectionPool\(host='([\w.-]+)', port=(\d+)<any>with url: (\S+)").search(line):
-            port = "" if pool[3] in ("80", "443") else f":{pool[3]}"
-            return f"{pool[1].lower()}://{pool[2]}{port}{pool[4]}"
-        url = compiled(_URL).search(line)
-        if url and (other == index or compiled(_FETCHING).search(line)):
-            return url[0]
     return None

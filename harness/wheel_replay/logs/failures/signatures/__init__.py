@@ -1,5 +1,6 @@
 """The table of failures. Where two rows of one rank match the same line, the earlier row wins."""
 
+from wheel_replay.logs.failures.signature import Signature
 from wheel_replay.logs.failures.signatures import (
     build_tools,
     compilers,
@@ -13,5 +14,5 @@ from wheel_replay.logs.failures.signatures import (
 )
 
 _TABLES = (machine, build_tools, pythons, libraries, programs, modules, files, own_words, compilers)
-SIGNATURES = tuple(row for table in _TABLES for row in table.ROWS)
+SIGNATURES: tuple[Signature, ...] = tuple(row for table in _TABLES for row in table.ROWS)
 BY_NAME = {row.name: row for row in SIGNATURES}

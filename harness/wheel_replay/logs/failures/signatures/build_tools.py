@@ -46,8 +46,10 @@ ROWS = (
         None,
         rf"{_NO_MODULE}(?:setuptools\.\w|distutils\.command\.(?:bdist_\w+|upload|register))"
         rf"|{_NO_NAME}\w+' from '(?:setuptools|pkg_resources|distutils)\b"
-        r"|AttributeError: (?:module '(?:setuptools|pkg_resources|distutils)[\w.]*'|'Distribution' object) has no attr"
-        r"|Compiler\.__init__\(\) takes|unexpected keyword argument 'dry_run'|invalid command 'dist_info'|RemovedCommandError: "
+        r"|AttributeError: (?:module '(?:setuptools|pkg_resources|distutils)[\w.]*'"
+        r"|'(?:Distribution|_BuildMeta\w+)' object) has no attr"
+        r"|Compiler\.__init__\(\) takes|unexpected keyword argument 'dry_run'"
+        r"|invalid command 'dist_info'|RemovedCommandError: "
         r"|RemovedConfigError: ",
     ),
     _row(

@@ -11,7 +11,7 @@ ROWS = (
     Signature(
         "assembler", "compile-error", r"^(?:\{standard input\}|/\S+/cc\w{6}\.s):\d+: Error: ", "assembler", Rank.SYMPTOM
     ),
-    _row("c", r"^<path>:\d+:(?:\d+:)? (?:fatal |internal compiler )?(?-i:[Ee]rror): "),
+    _row("c", r"^<path>:\d+:(?:\d+:)?(?!\n) (?:fatal |internal compiler )?(?-i:[Ee]rror): "),
     _row("msvc-c", r"^([^\n(]{1,400})\(\d+(?:,\d+)?\)\s?: (?:fatal )?error C\d+"),
     _row("fortran-source", r"^(\S+\.f\w{0,2}):\d+[:.]\d+:\n(?:.*\n){0,6}?(?=(?:Fatal )?Error: )"),
     _row("rust-source", r"^error(?:\[E\d+\])?: .*\n--> <path>:\d+"),

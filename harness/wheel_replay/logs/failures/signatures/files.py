@@ -41,7 +41,8 @@ ROWS = (
         r"|error: file '<path>' does not exist"
         r"|(?:Error|Exception): <any>(?:file|path) does not exist: <path>|Forced include not found: <path>"
         r"|(?:Error|Exception): (?:\w+ )?(?:file|path|directory) <q><path><q> (?:does not exist|not found)"
-        r"|Expected a Python module at: <path>|Error: <path> does not contain any element|failed to read `<path>`\n(?:Caused by:\n)?No such file",
+        r"|Expected a Python module<any> at: <q><path>|Error: <path> does not contain any element"
+        r"|failed to read `<path>`\n(?:Caused by:\n)?No such file",
     ),
     Signature(
         "cmake-lists",

@@ -71,7 +71,8 @@ ROWS = (
         "pkg-config-package",
         "missing-library",
         r"Package <q><name><q>,? (?:was not found in the pkg-config|required by '\S*', not found|not found$)"
-        r"|No package '<name>' found|Requested '<name> [<>=]<any> but version of",
+        r"|No package '<name>' found|Requested '<name> [<>=]<any> but version of"
+        r"|^pkg-config could not find (?!librar)<name>",
         rank=Rank.SYMPTOM,
     ),
     Signature(

@@ -56,7 +56,8 @@ ROWS = (
     Signature(
         "index-unreachable",
         "network",
-        r"after connection broken by|Could not fetch URL|Download error on|Cannot fetch index base URL",
+        r"after connection broken by|(?:Could not fetch URL|Download error on) (?!.*\b40[34]\b)"
+        r"|Cannot fetch index base URL",
         rank=Rank.OVERRIDING,
         given=_NOTHING_ON_OFFER,
     ),

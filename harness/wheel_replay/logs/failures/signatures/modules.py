@@ -8,7 +8,7 @@ ROWS = (
         "no-setuptools", "missing-module", r"^ERROR: Can not execute `setup.py` since", "setuptools", Rank.SYMPTOM
     ),
     Signature("module", "missing-module", r"(?:Error|Exception): No module named <q>([\w.]+)"),
-    Signature("run-module", "missing-module", r"python[\d.]*(?:\.exe)?: No module named ([\w.]+)", rank=Rank.SYMPTOM),
+    Signature("run-module", "missing-module", r"python[\d.]*(?:\.exe)?: No module named ([\w.]+)", rank=Rank.HINT),
     Signature(
         "distribution",
         "missing-module",

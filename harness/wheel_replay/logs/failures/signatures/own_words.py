@@ -2,7 +2,7 @@
 
 from wheel_replay.logs.failures.signature import Rank, Signature
 
-_THING = r"(?:the |a |an |required |suitable |working |valid |installed )*<q><name>"
+_THING = r"(?:the |a |an |required |suitable |working |valid |installed |local )*<q><name>"
 _CANNOT_FIND = (
     r"(?:(?:could|can|did)\s?not|couldn't|can't|unable to|failed to) (?:manage to )?(?:find|locate|import|detect)"
 )
@@ -32,9 +32,10 @@ ROWS = (
     Signature(
         "said-library",
         "missing-library",
-        rf"{_CANNOT_FIND} (?:the |a )?(?:shared )?library(?: called| named)?:? <q><name>"
-        rf"|{_CANNOT_FIND} {_THING}<q> (?:C |shared |development )?librar(?:y|ies)"
-        rf"|<name><q> (?:C |shared )?library {_IS_ABSENT}|(?:cannot|could not|unable to) load library <q><name>",
+        rf"{_CANNOT_FIND} (?:the |a )?(?:shared )?library(?: called| named)?:?(?!\n) <q><name>"
+        rf"|{_CANNOT_FIND} {_THING}<q> (?:\w+ )?(?:librar(?:y|ies)|installation|headers)"
+        rf"|<name><q> (?:C |shared )?librar(?:y|ies) {_IS_ABSENT}"
+        r"|(?:cannot|could not|unable to) load library <q><name>",
         rank=Rank.HINT,
     ),
     Signature(
@@ -42,8 +43,17 @@ ROWS = (
         "missing-tool",
         rf"(?:{_CANNOT_FIND}(?: the)?|\bno) (?:command|program|executable):? ['\"`]<name>"
         rf"|{_CANNOT_FIND} {_THING}<q> (?:command|program|executable|binary|(?:in|on) (?:the |your )?\$?PATH)"
-        rf"|<name><q> (?:command|program|executable|binary) {_IS_ABSENT}|<name><q> {_IS_ABSENT} (?:in|on) (?:the |your )?\$?PATH",
+        rf"|<name><q> (?:command|program|executable|binary) {_IS_ABSENT}"
+        rf"|<name><q> {_IS_ABSENT} (?:in|on) (?:the |your )?\$?PATH",
         rank=Rank.HINT,
+    ),
+    Signature(
+        "said-module",
+        "missing-module",
+        rf"(?:error|exception): (?:the )?<q><name><q> (?:standard|python) (?:module|package)\b"
+        rf"|{_CANNOT_FIND} (?:the )?(?:python )?module:? <q><name>",
+        rank=Rank.HINT,
+        given=rf"{_IS_ABSENT}|{_CANNOT_FIND}",
     ),
     Signature(
         "configure",

@@ -60,7 +60,8 @@ ROWS = (
     Signature(
         "program",
         "missing-tool",
-        r"ERROR: Program(?:\(s\))? \[?'<path>'<any> not found"
+        r"error occurred<any>failed to find tool\.?(?: Is)? [\"`]<name>"
+        r"|ERROR: Program(?:\(s\))? \[?'<path>'<any> not found"
         r"|(?:error|exception): <any><q><name><q> (?:executable|command"
         r"|program|binary) (?:was |is )?not found|Cannot find command '<name>'",
     ),
