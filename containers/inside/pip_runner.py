@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 def run(job: "dict[str, Any]") -> None:
     """Never returns."""
+    os.chdir(os.environ["HOME"])  # pip logs a path below its own folder as a relative one, which no replay could use
     null = os.open(os.devnull, os.O_RDWR)  # as on piwheels' builders; stderr stays, for a pip that cannot start
     os.dup2(null, 0)
     os.dup2(null, 1)

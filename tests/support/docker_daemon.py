@@ -40,10 +40,10 @@ class Daemon:
 
     def containers(self):
         """Ours, in any state."""
-        return self.api.containers(all=True, filters={"label": "wheel-replay.container"})
+        return {each["Id"] for each in self.api.containers(all=True, filters={"label": "wheel-replay.container"})}
 
     def images(self):
-        return sorted(name for image in self.api.images("wheel-replay") for name in image["RepoTags"])
+        return {name for image in self.api.images("wheel-replay") for name in image["RepoTags"]}
 
 
 @contextmanager

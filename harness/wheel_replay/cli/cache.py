@@ -3,7 +3,7 @@ import click
 from wheel_replay.cli.common import json_option
 from wheel_replay.cli.output import print_json
 from wheel_replay.configuration import load_settings
-from wheel_replay.engines.selection import USED_DOCKER
+from wheel_replay.engines.base import USED_DOCKER
 from wheel_replay.errors import EngineError
 from wheel_replay.reports.documents import SCHEMA
 from wheel_replay.settings import MIB

@@ -12,6 +12,7 @@ from docker.errors import APIError, NotFound
 
 from wheel_replay.artifacts import Entry, Layer
 from wheel_replay.engines import tars
+from wheel_replay.engines.base import USED_DOCKER
 from wheel_replay.errors import EngineError
 from wheel_replay.sources import Sources
 from wheel_replay.sources.cache import Cache, key_of
@@ -43,6 +44,7 @@ class Images:
     def __init__(self, api: APIClient, sources: Sources, suite: str) -> None:
         self._api: Any = api  # its stubs leave the calls on images untyped
         self._sources, self._cache = sources, sources.cache
+        self._cache.note(USED_DOCKER, True)
         self._base_name = base_image(sources, suite)
 
     def image(self, layers: Sequence[Layer]) -> str:

@@ -55,7 +55,6 @@ def this_machine() -> Machine:
 
 
 class Remedy(NamedTuple):
-    name: str
     engines: str
     fault: str  # a pattern in the engine's error
     applies: Callable[[Machine], object]
@@ -72,7 +71,7 @@ def _has_large_pages(machine: Machine) -> bool:
 
 def _sysctl(name: str, closed: str, opened: str) -> Remedy:
     advice = f"Open user namespaces, until the next boot: sudo sysctl -w {name}={opened}"
-    return Remedy(name, "sandbox", "user namespace", lambda machine: machine.sysctl.get(name) == closed, advice)
+    return Remedy("sandbox", "user namespace", lambda machine: machine.sysctl.get(name) == closed, advice)
 
 
 def _installing(manager: str) -> tuple[Remedy, Remedy]:
@@ -80,8 +79,8 @@ def _installing(manager: str) -> tuple[Remedy, Remedy]:
     handler = f"Before Linux 6.7 the host needs its own ARM handler: sudo {qemu}"
     daemon = f"Install Docker, then log in again: sudo {docker} && sudo usermod -aG docker $USER"
     return (
-        Remedy(f"qemu by {manager}", "sandbox", _NO_HANDLER, lambda machine: manager in machine.programs, handler),
-        Remedy(f"docker by {manager}", "docker", _NO_DAEMON, lambda machine: manager in machine.programs, daemon),
+        Remedy("sandbox", _NO_HANDLER, lambda machine: manager in machine.programs, handler),
+        Remedy("docker", _NO_DAEMON, lambda machine: manager in machine.programs, daemon),
     )
 
 
@@ -92,7 +91,6 @@ _REGISTER = "docker run --privileged --rm tonistiigi/binfmt --install arm"
 # The first row that fits is the remedy.
 REMEDIES = (
     Remedy(
-        "16K pages",
         "sandbox docker",
         "an ARM program did not run",
         _has_large_pages,
@@ -103,7 +101,6 @@ REMEDIES = (
     _sysctl(_CLONE, "0", "1"),
     _sysctl(_APPARMOR, "1", "0"),
     Remedy(
-        "inside a container",
         "sandbox",
         "user namespace|mount proc|mount overlay",
         lambda machine: machine.in_container,
@@ -111,57 +108,49 @@ REMEDIES = (
         "docker run --privileged -v wheel-replay:/cache -e WHEEL_REPLAY_CACHE=/cache ...",
     ),
     Remedy(
-        "old overlayfs",
         "sandbox",
         "mount overlay",
         lambda machine: machine.kernel < (5, 11),
         "The sandbox needs Linux 5.11 or newer: use --engine docker",
     ),
     Remedy(
-        "unfit cache",
         "sandbox",
         "mount overlay|Permission denied: '[0-9a-f]{20}/",
         _always,
         "Keep the cache on a local disk that may hold programs: export WHEEL_REPLAY_CACHE=/var/tmp/wheel-replay-$USER",
     ),
-    Remedy("daemon without handler", "docker", _NO_HANDLER, _always, f"Give the daemon an ARM handler: {_REGISTER}"),
+    Remedy("docker", _NO_HANDLER, _always, f"Give the daemon an ARM handler: {_REGISTER}"),
     Remedy(
-        "Windows containers",
         "docker",
         "Windows containers",
         _always,
         "Switch to Linux containers: docker desktop engine use linux",
     ),
     Remedy(
-        "closed socket",
         "docker",
         f"{_NO_DAEMON}: Permission denied",
         lambda machine: machine.system == "linux",
         "Join the docker group, then log in again: sudo usermod -aG docker $USER",
     ),
     Remedy(
-        "chosen daemon",
         "docker",
         _NO_DAEMON,
         lambda machine: machine.chose_daemon,
         "Start the daemon that you chose, or take the usual one: unset DOCKER_HOST DOCKER_CONTEXT",
     ),
     Remedy(
-        "Docker Desktop",
         "docker",
         _NO_DAEMON,
         lambda machine: machine.system != "linux",
         "Install Docker Desktop if you lack it, and start it: docker desktop start",
     ),
     Remedy(
-        "stopped daemon",
         "docker",
         _NO_DAEMON,
         lambda machine: "dockerd" in machine.programs,
         "Start Docker: sudo systemctl start docker",
     ),
     Remedy(
-        "Podman",
         "docker",
         _NO_DAEMON,
         lambda machine: "podman" in machine.programs,

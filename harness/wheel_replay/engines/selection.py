@@ -15,7 +15,6 @@ from wheel_replay.sources.cache import key_of
 from wheel_replay.sources.inputs import Inputs
 
 MACHINE = "armv7l"
-USED_DOCKER = key_of("used docker")  # the note by which `cache` knows that there are images to look for
 _TRUSTED_FOR = 3600.0  # seconds for which a probe that passed is not repeated
 _PROBE_SECONDS = 60
 
@@ -67,7 +66,6 @@ def _open_docker(inputs: Inputs, root: tuple[Layer, ...], suite: str, max_age: f
     from wheel_replay.engines.docker import Docker
 
     cache, engine = inputs.sources.cache, Docker(inputs.sources, suite)
-    cache.note(USED_DOCKER, True)
     key = key_of("docker probe", engine.identity, [layer.key for layer in root])
     return _Probed(engine, cache.remember(key, lambda: _machine(engine, root), max_age))
 

@@ -16,6 +16,7 @@ from wheel_replay.replay.furnishings import HOME
 from wheel_replay.replay.jobs import agent_container
 from wheel_replay.replay.methods import PLAIN
 from wheel_replay.replay.scripts import pip_script
+from wheel_replay.replay.stopped_clock import clock_environment
 from wheel_replay.reports.text import printable
 from wheel_replay.result import Result
 from wheel_replay.shipped import CONTAINERS
@@ -114,15 +115,15 @@ class ExportFiles:
         plan = self._plan
         environment = {
             **agent_container((), pip_job.build_environment(plan)).environment,
-            **pip_job.clock_environment(plan),
+            **clock_environment(plan.clock),
             "PIP_INDEX_URL": _INDEX,
             "PIP_DISABLE_PIP_VERSION_CHECK": "1",
         }
         self._write("replay/pydistutils.cfg", pip_job.distutils_settings(_INDEX))
         setup = [
             ["umask", f"{plan.umask:03o}"],
-            ["cd", "/tmp"],
             ["mkdir", "-p", HOME],
+            ["cd", HOME],
             ["cp", "/replay/pydistutils.cfg", f"{HOME}/.pydistutils.cfg"],
         ]
         arguments = [*pip_job.pip_arguments(plan), "--wheel-dir=/out", "--log=/out/build.log"]
@@ -130,18 +131,13 @@ class ExportFiles:
 
     def _readme(self, result: Result, notes: Sequence[str]) -> str:
         whole, small = "the whole ARM root, with pip", "pip, and the root's links; the Dockerfile downloads debs.txt"
-        return (
-            (_TEMPLATES / "README.txt")
-            .read_text()
-            .format_map(
-                self._plan._asdict()
-                | {
-                    "verdict": result.verdict,
-                    "reason": printable(result.reason),
-                    "notes": _lines(map(printable, notes)),
-                }
-                | {"root_holds": whole if self._self_contained else small}
-            )
+        template = (_TEMPLATES / "README.txt").read_text()
+        return template.format(
+            **self._plan._asdict(),
+            root_holds=whole if self._self_contained else small,
+            verdict=result.verdict,
+            reason=printable(result.reason),
+            notes=_lines(map(printable, notes)),
         )
 
 

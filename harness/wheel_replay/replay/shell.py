@@ -10,7 +10,7 @@ from wheel_replay.options import Options
 from wheel_replay.planning.changes import apply_changes
 from wheel_replay.planning.plan import Plan
 from wheel_replay.replay import pip_job
-from wheel_replay.replay.furnishings import AGENT_PACKAGE, INBOX
+from wheel_replay.replay.furnishings import AGENT_PACKAGE, HOME, INBOX
 from wheel_replay.replay.jobs import PATH
 from wheel_replay.replay.methods import PLAIN
 from wheel_replay.replay.preparation import prepare
@@ -64,7 +64,7 @@ def _replay_script(plan: Plan, source: str | None) -> str:
     folders = [folder for folder in plan.folders if not f"{source}/".startswith(f"{folder}/")]
     return pip_script(
         # pip installs an isolated build's requirements for itself. No module of the source may hide one of pip's.
-        [["unset", "PYTHONPATH"], ["cd", "/tmp"]],
+        [["unset", "PYTHONPATH"], ["cd", HOME]],
         {"PATH": PATH},
         ["python3", "-m", f"{AGENT_PACKAGE}.logged_names", *folders],
         [*pip_job.pip_arguments(plan, source), f"--wheel-dir={_WHEELS}", f"--log={_LOG}"],

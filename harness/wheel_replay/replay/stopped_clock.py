@@ -27,4 +27,4 @@ def clock_layer(root: Root, arch: str) -> Layer:
         for entry in library.entries():
             yield entry._replace(data=entry.data.replace(b"/faketime_sem_", b"/faketime/sem_"))
 
-    return library._replace(entries=entries)
+    return library._replace(entries=entries, debs=())
