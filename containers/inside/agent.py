@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 def main() -> None:
     del sys.path[0]
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     for folder in (INBOX, OUTBOX, os.environ["HOME"]):
         os.makedirs(folder)
     job = _receive_job()

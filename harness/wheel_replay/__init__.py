@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 TYPE_CHECKING = False  # importing typing would double the time of `--help`
 if TYPE_CHECKING:
     from wheel_replay.api import Comparison as Comparison
+    from wheel_replay.api import build as build
     from wheel_replay.api import diff as diff
     from wheel_replay.api import exit_code as exit_code
     from wheel_replay.api import explain as explain
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from wheel_replay.spec import BuildSpec as BuildSpec
 else:
     _HOMES = {
-        "api": ("Comparison", "diff", "exit_code", "explain", "parse", "verify", "verify_all"),
+        "api": ("Comparison", "build", "diff", "exit_code", "explain", "parse", "verify", "verify_all"),
         "configuration": ("load_settings",),
         "errors": ("InputError", "ShortfallError", "WheelReplayError"),
         "options": ("Options", "Pins"),

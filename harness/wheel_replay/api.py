@@ -4,8 +4,9 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from wheel_replay.batch.folders import new_run_folder
 from wheel_replay.batch.inputs import Input, Log, Target, find_inputs, package_names
 from wheel_replay.batch.runner import Batch, Listener, Request, verify_one
 from wheel_replay.compare import exit_codes
@@ -16,7 +17,11 @@ from wheel_replay.progress import Progress, silent
 from wheel_replay.reports.run import Run
 from wheel_replay.result import Difference, DiffRow, Requirement, Result
 from wheel_replay.settings import Settings
+from wheel_replay.sources import Sources
 from wheel_replay.spec import BuildSpec
+
+if TYPE_CHECKING:
+    from wheel_replay.build_report import BuildReport
 
 
 class Comparison(NamedTuple):
@@ -97,6 +102,24 @@ def verify_all(
         scheduler=scheduler,
     )
     return Batch(inputs, request, progress, listener).run()
+
+
+def build(
+    spec: Target,
+    *,
+    options: Options,
+    settings: Settings | None = None,
+    out: str | os.PathLike[str] | None = None,
+    check_reproducible: bool = False,
+    smoke: bool = False,
+    progress: Progress = silent,
+) -> "BuildReport":
+    """Builds NAME==VERSION, an sdist or a project folder as piwheels would, on the Python of `options.pins`."""
+    from wheel_replay.building.build import build_package
+
+    sources = Sources(settings or load_settings(), progress)
+    folder = _path(out) or new_run_folder(sources.cache)
+    return build_package(os.fspath(spec), options, sources, folder, check_reproducible=check_reproducible, smoke=smoke)
 
 
 def exit_code(run: Run | Result, require: Requirement | None = None) -> int:

@@ -38,7 +38,7 @@ class DiffRow(NamedTuple):
     right: str | None
     left_line: int | None = None
     right_line: int | None = None
-    count: int = 1  # the lines that a folded row stands for
+    count: int = 1  # type: ignore[assignment]  # the lines that a folded row stands for
 
 
 class PhaseTime(NamedTuple):

@@ -10,9 +10,9 @@ from wheel_replay.compare.logs import LogComparison, file_list
 from wheel_replay.compare.unexplained import explaining, is_foreign, open_points
 from wheel_replay.compare.wording import named
 from wheel_replay.result import Difference
-from wheel_replay.spec import BuildSpec
+from wheel_replay.spec import BuildSpec, Failure
 
-__all__ = ["Facts", "Judgement", "judge"]
+__all__ = ["Facts", "Judgement", "hindrance", "is_piwheels_policy", "judge"]
 
 _MACHINE_FAULTS = ("network", "resources", "permission")
 
@@ -23,7 +23,7 @@ def judge(facts: Facts) -> Judgement:
         return Judgement("inconclusive", 1, reason)
     if replay is None or logs is None:
         return Judgement("inconclusive", 1, "The replay left no log to compare.")
-    if reason := _hindered(replay, logs):
+    if reason := hindrance(replay, like_original=logs.ending is None):
         return Judgement("inconclusive", 1, reason)
     if logs.ending:
         return Judgement("different", 3, _ending_reason(original, replay, logs.ending))
@@ -87,20 +87,23 @@ def _empty_log(original: BuildSpec) -> str | None:
     return None
 
 
-def _hindered(replay: BuildSpec, logs: LogComparison) -> str | None:
-    """How the replay's own log shows that our side fell short."""
+def hindrance(replay: BuildSpec, *, like_original: bool = False) -> str | None:
+    """How the log of a build of ours shows that our side fell short."""
     if replay.download_only or replay.cut_off or replay.outcome == "unknown":
         return "The replay's log shows no build that ran to its end."
     failure = replay.failure
     if failure is None:
         return None
-    # git refuses by piwheels' policy, before it tries the network: where the original met that too, it has recurred.
-    by_policy = logs.ending is None and any("' not allowed" in line for line in failure.lines)
-    if failure.kind in ("network", "build-downloads") and not by_policy:
+    if failure.kind in ("network", "build-downloads") and not (like_original and is_piwheels_policy(failure)):
         return f"The build tried to download {failure.subject or 'something'}, which our isolation blocks."
-    if failure.kind == "resources" and logs.ending:
+    if failure.kind == "resources" and not like_original:
         return f"The replay ran out of {failure.subject or 'resources'} on our side."
     return None
+
+
+def is_piwheels_policy(failure: Failure) -> bool:
+    """git refuses before it tries the network, here as on piwheels."""
+    return any("' not allowed" in line for line in failure.lines)
 
 
 def _ending_reason(original: BuildSpec, replay: BuildSpec, ending: Difference) -> str:

@@ -113,7 +113,6 @@ class Docker:
             mem_limit=memory,
             memswap_limit=memory,
             pids_limit=settings.max_processes,
-            ulimits=[docker.types.Ulimit(name="core", soft=0, hard=0)],
             log_config=docker.types.LogConfig(type="none"),
             init=False,  # as process 1, the agent cannot be stopped by the build, and ends when its stdin does
         )

@@ -73,7 +73,6 @@ def main(arguments: list[str]) -> None:
         _mount(libc, "overlay", ROOT, f"lowerdir={layers}")
         limit = int(max_processes)
         resource.setrlimit(resource.RLIMIT_NPROC, (limit, limit))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         os.execve(command[0], command, {})
 
 

@@ -35,4 +35,6 @@ def with_requirement(plan: Plan, requirement: str, sources: Sources, before: dat
         raise UnavailableError(f"No wheel of {requirement} that we can get installs on Python {plan.python} for ARM")
     # A later release may need packages that did not exist on the log's date.
     day = plan.index_date and max(plan.index_date, file.uploaded or plan.index_date)
-    return plan.with_tools({file.artifact.name: file.artifact.version})._replace(index_date=day)
+    return plan.with_tools({file.artifact.name: file.artifact.version})._replace(
+        index_date=day, held=(*plan.held, file.artifact.name)
+    )

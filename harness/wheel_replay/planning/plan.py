@@ -21,6 +21,7 @@ class Plan(NamedTuple):
     isolated: bool
     # Versions of pip and of what is installed beside it. In an isolated build the rest are the index's only offers.
     tools: Mapping[str, str]
+    held: tuple[str, ...] = ()  # system-wide tools of which the index, too, offers that version only
     requirements: tuple[BuildRequirement, ...] = ()  # as logged
     pip_flags: tuple[str, ...] = ()
     index_date: datetime | None = None  # None is today

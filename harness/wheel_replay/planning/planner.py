@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from wheel_replay.errors import UnavailableError
 from wheel_replay.options import Options, Pins
@@ -57,6 +57,19 @@ def make_plan(spec: BuildSpec, options: Options, sources: Sources, hinted: Pins)
     return plan.with_packages((*hinted.apt, *pins.apt, *([FULL_ROOT] if pins.root == FULL_ROOT else ())))
 
 
+def todays_plan(package: str, version: str, options: Options, sources: Sources) -> Plan:
+    """For a build that has no log yet: as piwheels would run it now."""
+    spec = BuildSpec(
+        log="",
+        package=package,
+        version=version,
+        python=options.pins.python,
+        date=datetime.now(UTC).replace(tzinfo=None),
+        index_urls=("piwheels",),
+    )
+    return make_plan(spec, options, sources, Pins())._replace(index_date=None)
+
+
 def _assumed_date(spec: BuildSpec, sources: Sources) -> datetime:
     """For a log with no clock: soon after both its sdist and the last pip that fits it had appeared."""
     files = [file for file in sources.index.files(spec.package) if file.artifact.version == spec.version]
@@ -67,12 +80,9 @@ def _assumed_date(spec: BuildSpec, sources: Sources) -> datetime:
 
 def _pip_flags(spec: BuildSpec, python: str) -> Iterator[str]:
     policy = spec.binary_policy
-    yield from (f"--no-binary={name}" for name in policy.no_binary)
-    # The index offers the package as an sdist only, which a policy of wheels alone must not hide.
-    if not policy.no_binary and policy.only_binary:
-        yield from (*(f"--only-binary={name}" for name in policy.only_binary), f"--no-binary={spec.package}")
-    else:
-        yield from (f"--only-binary={name}" for name in policy.only_binary if name != ":all:")
+    yield from (f"--only-binary={name}" for name in policy.only_binary)
+    # A log shows this flag only where the package has a wheel to skip.
+    yield from (f"--no-binary={name}" for name in policy.no_binary or [spec.package])
     since = piwheels.SECOND_INDEX_SINCE
     if policy.prefer_binary or (spec.date and spec.date >= since and piwheels.made_on_raspbian(spec)):
         yield "--prefer-binary"

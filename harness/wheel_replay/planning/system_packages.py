@@ -58,9 +58,13 @@ def supplied(plan: Plan, lack: Failure, sources: Sources) -> Plan | None:
     return plan.with_packages((package,)) if package and package not in plan.apt else None
 
 
+def shown_lack(spec: BuildSpec) -> Failure | None:
+    """Also in a build that succeeded: an optional extension fails without failing it."""
+    return spec.failure or find_failure(spec.events, spec.package, spec.python)
+
+
 def _lacks(original: BuildSpec, replay: BuildSpec) -> Iterator[Failure]:
-    # An optional extension fails without failing the build.
-    if failure := replay.failure or find_failure(replay.events, replay.package, replay.python):
+    if failure := shown_lack(replay):
         yield failure
     ours = {(lack.kind, lack.subject) for lack in named_on_compiler_lines(replay.events)}
     yield from (lack for lack in named_on_compiler_lines(original.events) if (lack.kind, lack.subject) not in ours)

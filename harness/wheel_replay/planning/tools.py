@@ -7,7 +7,7 @@ from wheel_replay.errors import UnavailableError
 from wheel_replay.planning import piwheels
 from wheel_replay.planning.plan import DISTRIBUTION
 from wheel_replay.planning.roots import DISTRIBUTION_PIP
-from wheel_replay.planning.versions import in_range
+from wheel_replay.planning.versions import in_range, python_key
 from wheel_replay.sources import Sources
 from wheel_replay.sources.index import IndexFile
 from wheel_replay.spec import BuildSpec
@@ -21,13 +21,20 @@ _SAME_DAYS = timedelta(days=60)
 _DISTRIBUTION_ONLY = "3.13"  # piwheels stopped upgrading the distribution's tools with this Python
 
 
+def _floor(name: str, python: str) -> str:
+    return (OLDEST_ON_NEW_PYTHONS if python_key(python) >= (3, 12) else OLDEST_REPLAYED).get(name, "")
+
+
+def is_replayable(name: str, version: str, python: str) -> bool:
+    return in_range(version, _floor(name, python))
+
+
 def fitting_releases(sources: Sources, name: str, python: str, specifier: str, day: datetime | None) -> list[IndexFile]:
     """The releases inside the range that existed on `day`, in version order; else the first one after it."""
-    floors = OLDEST_ON_NEW_PYTHONS if int(python.split(".")[1]) >= 12 else OLDEST_REPLAYED
-    specifier = ",".join(filter(None, [specifier, floors.get(name)]))
     for before in (day, None):
         releases = sources.index.releases(name, python=python, before=before)
-        if fitting := [file for file in releases if in_range(file.artifact.version, specifier)]:
+        wanted = ",".join(filter(None, [specifier, _floor(name, python)]))
+        if fitting := [file for file in releases if in_range(file.artifact.version, wanted)]:
             return fitting if before == day else fitting[:1]
     return []
 

@@ -20,13 +20,15 @@ def bytecode_layer(
     def entries() -> Iterator[Entry]:
         import zipfile
 
+        from wheel_replay.sources.installing import MTIME  # some pips zip themselves
+
         command = ["python3", "-m", f"{AGENT_PACKAGE}.compile_bytecode", f"/{folder}"]
         # The user's limits are for the build, not for our own preparations.
         ending, output = run_command(engine, container(), Settings(), command)
         if ending.status:
             raise EngineError(f"Python {python} does not run in the container: {output[-500:]}")
         with zipfile.ZipFile(io.BytesIO(ending.files["bytecode.zip"])) as archive:
-            yield from (Entry(name, "file", archive.read(name)) for name in archive.namelist())
+            yield from (Entry(name, "file", archive.read(name), mtime=MTIME) for name in archive.namelist())
 
-    key = key_of("bytecode", python, source.key, folder)
+    key = key_of("pyc", python, source.key, folder)
     return Layer(key, f"bytecode for {source.label}", entries, only_for_speed=True)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from wheel_replay.artifacts import Artifact, Entry, Layer
 from wheel_replay.replay.interpreters import is_host_library
 from wheel_replay.replay.root import Root
+from wheel_replay.sources.cache import key_of
 
 TRIPLET = "arm-linux-gnueabihf"
 _OWN = "opt/wheel-replay/host"
@@ -21,8 +22,15 @@ _PROGRAMS = (
 _SIGNING_ASSEMBLER = """\
 #!/{own}/dash
 for source; do :; done
-case $source in /tmp/cc*.s) /{own}/sed -i '/^\t.ident\t"GCC: (Debian /s/Debian [^)]*/Debian {revision}/' "$source";; esac
+case $source in
+  /tmp/cc*.s) /{own}/sed -i '/^\t.ident\t"GCC: (Debian /s/Debian [^)]*/Debian {revision}/' "$source";;
+esac
 exec /{own}/as "$@"
+"""
+# Before binutils 2.36, the paths of the start files go into the symbol table, as the ARM driver spells them.
+_DRIVER = """\
+#!/{own}/dash
+exec /{driver}.host -B/usr/lib/gcc/{triplet}/{gcc}/../../../{triplet}/ "$@"
 """
 
 
@@ -41,17 +49,22 @@ def cross_compiler_layer(root: Root, architecture: str) -> Layer:
     ]
     revision = root.compiler_version() or ""
     moved = {"usr/bin/dash": f"{_OWN}/dash", "usr/bin/sed": f"{_OWN}/sed", _ASSEMBLER: f"{_OWN}/as"}
+    drivers = [f"usr/bin/{TRIPLET}-{name}-{root.recipe.gcc}" for name in ("gcc", "g++")]
+    moved |= {driver: f"{driver}.host" for driver in drivers}
     lags = _revision(debs) != revision and re.fullmatch(r"[\w.+~-]+", revision)
 
     def keep(path: str) -> bool:
         return is_host_library(path, architecture) or path in moved or bool(re.fullmatch(_PROGRAMS, path))
 
-    unpacked = root.layer("the cross compiler", debs, keep, f"compiler signing as {revision}")
+    unpacked = root.layer("the cross compiler", debs, keep, key_of(revision, _PROGRAMS, _DRIVER, _SIGNING_ASSEMBLER))
 
     def entries() -> Iterator[Entry]:
         for entry in unpacked.entries():
             yield entry._replace(path=moved.get(entry.path, entry.path.replace("/gcc-cross/", "/gcc/")))
         yield from (Entry(f"usr/{folder}/gcc-cross", "symlink", b"gcc") for folder in ("lib", "libexec"))
+        for driver in drivers:
+            script = _DRIVER.format(own=_OWN, driver=driver, triplet=TRIPLET, gcc=root.recipe.gcc)
+            yield Entry(driver, "file", script.encode(), 0o755)
         if lags:
             yield Entry(_ASSEMBLER, "file", _SIGNING_ASSEMBLER.format(own=_OWN, revision=revision).encode(), 0o755)
         else:

@@ -46,13 +46,13 @@ def host_python(root: Root, architecture: str) -> Interpreter:
     """It has the ARM one's patches, and runs on the ARM root's own standard library and sysconfig data."""
     own, python = own_python(root), f"python{root.recipe.python}"
 
+    wanted = (f"usr/bin/{python}", f"{own.stdlib}/lib-dynload/", f"{own.stdlib}/_sysconfigdata_")
+
     def keep(path: str) -> bool:
-        return is_host_library(path, architecture) or path.startswith(
-            (f"usr/bin/{python}", f"{own.stdlib}/lib-dynload/")
-        )
+        return is_host_library(path, architecture) or path.startswith(wanted)
 
     debs = root.debs("stand-in python", [python], arch=architecture)
-    return own._replace(layers=(root.layer("the host's Python", debs, keep, "python"),))
+    return own._replace(layers=(root.layer("the host's Python", debs, keep, str(wanted)),))
 
 
 def foreign_python(root: Root, python: str, architecture: str) -> Interpreter:

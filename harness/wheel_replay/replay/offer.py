@@ -45,7 +45,7 @@ class Offer:
             return list(map(_undated, logged))
         if locked := self._inputs.lock.get(self._role(project)):
             return list(map(_undated, locked))
-        wanted = plan.tools.get(project) if project not in plan.system_tools else None
+        wanted = plan.tools.get(project) if project in plan.held or project not in plan.system_tools else None
         files = self._inputs.sources.index.files(
             project, before=None if wanted else plan.index_date, piwheels=plan.piwheels
         )

@@ -68,13 +68,13 @@ class Provision:
 
         return Rust(self.root, self._plan, self._sdist)
 
-    def layers(self, ready: tuple[Artifact, ...] = ()) -> tuple[Layer, ...]:
-        """`ready` are build requirements to have unpacked, for the shortcuts."""
+    def layers(self, ready: tuple[Artifact, ...] = (), installed: tuple[Artifact, ...] = ()) -> tuple[Layer, ...]:
+        """Beside the plan's tools: wheels to have `ready` in folders of their own, and `installed` system-wide."""
         layers = [*self.root.base(), *self._system_packages(), *self._runtime(self._interpreter)]
         if self._distribution_tools:
             tools = self.root.layer("the distribution's pip", self._distribution_tools)
             layers += self._with_bytecode(tools, DEBIAN_SITE)
-        for wheel in self._system_wheels():
+        for wheel in (*self._system_wheels(), *installed):
             layers += self._installed(wheel, self._interpreter.site, "usr/local/bin")
         for wheel in ready:
             folder = ready_wheel_folder(wheel)

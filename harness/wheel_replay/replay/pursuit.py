@@ -54,14 +54,18 @@ class Pursuit:
                 if hit := self.trials.hit:
                     return Finding(hit)
                 plan = self.trials.closest(method).plan
-        trial = self._mended(plan, PLAIN)
         if what_if:
+            trial = self._mended(plan, PLAIN)
             trial.restore("full")
             return Finding(trial)
-        trial = self._on_fitting_machine(trial)
+        trial = self.settle(plan)
         if trial.restored or not (trial.built or (trial.attempt.wheel and self._options.original_wheel)):
             return Finding(trial)
         return self._search_through(trial, scouts)
+
+    def settle(self, plan: Plan) -> Trial:
+        """The plain build whose log agrees best with the original's."""
+        return self._on_fitting_machine(self._mended(plan, PLAIN))
 
     def unfaithful(self, hit: Trial) -> tuple[str, ...]:
         """The methods that missed with the plan that hit."""
@@ -131,7 +135,7 @@ class Pursuit:
     def _explore(self, trial: Trial, share: float) -> None:
         search = self._searcher()
         with self._budget(1.0):  # the build that a prediction calls for comes first, whatever the share
-            if search.examine(trial):
+            if search.examine(trial, ("quick",) if share < 1 else ("quick", "full")):
                 return
         with self._budget(share):
             search.explore(trial)

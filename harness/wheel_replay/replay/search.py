@@ -36,7 +36,17 @@ class Search:
 
     def explore(self, first: Trial) -> bool:
         """Raises OutOfBudgetError where it would have gone on. A second call repeats no build."""
-        return any(self.examine(trial) for trial in self._candidates(first))
+        missed = []
+        for trial in self._candidates(first):
+            if self.examine(trial, ("quick",)):
+                return True
+            missed.append(trial)
+        # Unlikely stamps take longer to rule out than a quick build takes to run, so they come after every build.
+        for trial in sorted(missed, key=_promise):
+            self._trials.check_budget()
+            if self.examine(trial):
+                return True
+        return False
 
     def _with_predicted_generator(self, trial: Trial, effort: stamps.Effort) -> bool:
         for plan, tool in self._openings.generators(trial.plan, _generator(trial)):

@@ -89,11 +89,14 @@ class Trials:
     def run(self, plan: Plan, method: Method, purpose: str = "", *, repeat: int = 0) -> Trial:
         key = repr((plan._replace(tools=dict(sorted(plan.tools.items()))), method, repeat))
         if key not in self._done:
-            if self.deadline is not None and time.monotonic() >= self.deadline:
-                raise OutOfBudgetError
+            self.check_budget()
             attempt = self._builder.build(plan, method, purpose, trying=self.deadline is not None)
             self._done[key] = Trial(self.original, attempt)
         return self._done[key]
+
+    def check_budget(self) -> None:
+        if self.deadline is not None and time.monotonic() >= self.deadline:
+            raise OutOfBudgetError
 
     def all(self) -> list[Trial]:
         return list(self._done.values())

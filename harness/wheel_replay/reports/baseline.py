@@ -45,7 +45,8 @@ class Shift(NamedTuple):
         if self.before is None or self.after is None or self.after.environment.engine is None:
             return ()
         old, new = (
-            {**environment_facts(side), "what if": ", ".join(side.changes)} for side in (self.before, self.after)
+            {**environment_facts(side.environment), "what if": ", ".join(side.changes)}
+            for side in (self.before, self.after)
         )
         changes = (Change(name, old.get(name) or None, new.get(name) or None) for name in {**old, **new})
         return tuple(change for change in changes if change.before != change.after)

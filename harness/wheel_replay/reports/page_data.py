@@ -65,7 +65,7 @@ def _difference(difference: Difference) -> dict[str, Any]:
 def _facts(result: Result) -> list[tuple[str, str]]:
     logged, wheel = result.logged_wheel, result.wheel
     facts = {
-        **wording.environment_facts(result),
+        **wording.environment_facts(result.environment),
         "found": ", ".join(wording.found_facts(result)),
         "restored": "; ".join(result.restored),
         "logged sha256": logged and f"{logged.sha256} ({logged.size:,} bytes)",

@@ -34,25 +34,25 @@ _QUOTED_WIDTH = 400
 def show_result(result: Result) -> str:
     lines = [f"{_verdict(result.verdict)}  {_heading(result)}", f"  {printable(result.reason)}"]
     lines += (f"  {style(printable(note), bold=True)}" for note in wording.caveats(result))
-    lines += _field("what if", result.changes)
+    lines += field("what if", result.changes)
     if result.failure:
-        lines += _field("cause", [wording.failure_text(result.failure)])
-    lines += _field("remedy", wording.remedy_lines(result))
-    lines += _field("deviations", [deviation.message for deviation in result.deviations])
+        lines += field("cause", [wording.failure_text(result.failure)])
+    lines += field("remedy", wording.remedy_lines(result))
+    lines += field("deviations", [deviation.message for deviation in result.deviations])
     brief = [each if wording.bears_on_verdict(each) else each._replace(detail=()) for each in result.differences]
     brief = [each for each in brief if each.detail or each.message != result.reason]
-    lines += _labelled("differences", list(_differences(brief, _MOST_ITEMS, _MOST_DETAIL)))
-    lines += _field("restored", wording.bounded(result.restored, _MOST_ITEMS))
+    lines += labelled("differences", list(difference_lines(brief, _MOST_ITEMS, _MOST_DETAIL)))
+    lines += field("restored", wording.bounded(result.restored, _MOST_ITEMS))
     if found := wording.found_facts(result):
         advice = ["to spare the search, pin these: wheel-replay scenario LOG --out DIR"] if result.builds > 1 else []
-        lines += _field("found", [", ".join(found), *advice])
-    facts = ", ".join(f"{name} {value}" for name, value in wording.environment_facts(result).items())
+        lines += field("found", [", ".join(found), *advice])
+    facts = ", ".join(f"{name} {value}" for name, value in wording.environment_facts(result.environment).items())
     if facts:
-        lines += _field("ran with", [f"{facts}; {counted(result.builds, 'build')} in {result.seconds:.1f} s"])
+        lines += field("ran with", [f"{facts}; {counted(result.builds, 'build')} in {result.seconds:.1f} s"])
     if result.wheel:
-        lines += _field("wheel", [result.wheel.path, f"sha256 {result.wheel.sha256}, {result.wheel.size:,} bytes"])
+        lines += field("wheel", [result.wheel.path, f"sha256 {result.wheel.sha256}, {result.wheel.size:,} bytes"])
     if result.replay_log:
-        lines += _field("replay log", [result.replay_log])
+        lines += field("replay log", [result.replay_log])
     return "\n".join(lines)
 
 
@@ -62,8 +62,8 @@ def show_summary(run: Run) -> str:
         f"{counted(len(results), 'build')}: {cause} ({named([result.package for result in results])})"
         for cause, results in wording.causes(run.results).items()
     ]
-    lines += _field("causes", wording.bounded(causes, _MOST_ITEMS))
-    lines += _field("not read", wording.bounded([wording.rejection_text(error) for error in run.errors], _MOST_ITEMS))
+    lines += field("causes", wording.bounded(causes, _MOST_ITEMS))
+    lines += field("not read", wording.bounded([wording.rejection_text(error) for error in run.errors], _MOST_ITEMS))
     return "\n".join(lines)
 
 
@@ -78,7 +78,7 @@ def show_regressions(regressions: "Regressions") -> str:
         for shift in shifts[:most]:
             lines.append(f"  {label}{_heading(shift.latest)}")
             reason = [shift.latest.reason] if shift.before and shift.after else []
-            lines += _field("", [wording.shift_text(shift), *reason, *wording.environment_shifts(shift)])
+            lines += field("", [wording.shift_text(shift), *reason, *wording.environment_shifts(shift)])
         if len(shifts) > most:
             lines.append(f"  {label}... and {len(shifts) - most:,} more")
     if regressions.nothing_replayed:
@@ -141,8 +141,8 @@ def show_explanation(spec: BuildSpec) -> str:
     lines = [f"{style(printable(wording.failure_text(failure)), fg='red', bold=True)}  {_heading(spec)}"]
     lines += [f"  At line {failure.line}, in pip's {failure.phase} phase:", "", *_context(failure), ""]
     if failure.versions:
-        lines += _field("on offer", [", ".join(failure.versions)])
-    lines += _field("remedy", failure.remedy.split("\n") if failure.remedy else [])
+        lines += field("on offer", [", ".join(failure.versions)])
+    lines += field("remedy", failure.remedy.split("\n") if failure.remedy else [])
     return "\n".join(lines).rstrip()
 
 
@@ -157,14 +157,14 @@ def _context(failure: Failure) -> Iterator[str]:
 
 def show_diff(same: bool, differences: Sequence[Difference], rows: Sequence[DiffRow]) -> str:
     lines = [style("same", fg="green", bold=True) if same else _verdict("different")]
-    lines += (f"  {line}" for line in _differences(differences, _MOST_DIFF_LINES, 4 * _MOST_DETAIL))
+    lines += (f"  {line}" for line in difference_lines(differences, _MOST_DIFF_LINES, 4 * _MOST_DETAIL))
     if any(row.op not in ("same", "folded") for row in rows):
         shown = wording.bounded(unified(rows).removesuffix("\n").split("\n"), _MOST_DIFF_LINES)
         lines += ["", *(f"  | {_diff_line(line)}" for line in shown)]
     return "\n".join(lines)
 
 
-def _differences(differences: Sequence[Difference], most: int, most_detail: int) -> Iterator[str]:
+def difference_lines(differences: Sequence[Difference], most: int, most_detail: int) -> Iterator[str]:
     for difference in wording.weightiest_first(differences)[:most]:
         mark = style("!", fg="red", bold=True) if difference.decisive else style("-", dim=True)
         yield f"{mark} {printable(wording.difference_text(difference), _QUOTED_WIDTH)}"
@@ -185,11 +185,11 @@ def _heading(build: Result | BuildSpec) -> str:
     return f"{style(printable(wording.title(build)), bold=True)}  {style(printable(build.log), dim=True)}"
 
 
-def _field(label: str, values: Iterable[str]) -> list[str]:
-    return _labelled(label, [printable(value) for value in values])
+def field(label: str, values: Iterable[str]) -> list[str]:
+    return labelled(label, [printable(value) for value in values])
 
 
-def _labelled(label: str, lines: Sequence[str]) -> list[str]:
+def labelled(label: str, lines: Sequence[str]) -> list[str]:
     return [
         f"  {style(f'{label:<12}', dim=True) if index == 0 else ' ' * 12}{line}" for index, line in enumerate(lines)
     ]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from wheel_replay.compare.wording import counted
 from wheel_replay.reports.run import Rejected
-from wheel_replay.result import Difference, Result, Verdict
+from wheel_replay.result import Difference, Environment, Result, Verdict
 from wheel_replay.spec import BuildSpec, Failure
 
 if TYPE_CHECKING:
@@ -90,8 +90,7 @@ def causes(results: Iterable[Result]) -> dict[str, list[Result]]:
     return dict(sorted(groups.items(), key=lambda group: (-len(group[1]), group[1][0].verdict == "same-failure")))
 
 
-def environment_facts(result: Result) -> dict[str, str]:
-    environment = result.environment
+def environment_facts(environment: Environment) -> dict[str, str]:
     facts = {
         "engine": environment.engine,
         "root": environment.root,
