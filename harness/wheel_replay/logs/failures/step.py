@@ -35,6 +35,9 @@ _BULK = (
 # Output that never holds the cause: how it opens, and what ends it.
 _ASIDES = {
     "--- Logging error ---": ("Arguments: ", "running ", "ERROR: ", "error: "),
+    # pip's echo of the script that it runs setup.py with is full of messages that were never printed.
+    "[bold magenta]full command": ("[bold magenta]cwd", "ERROR: "),
+    "full command: ": ("cwd: ", "ERROR: "),
     "Running setup.py clean for ": ("Failed ", "ERROR: ", "Building wheel", "Installing ", "Successfully "),
 }
 _COMPILER_REMARK = r"\S{1,400}:\d+:(?:\d+:)? (?:warning|note): "
