@@ -91,7 +91,6 @@ adding license file 'LICENSE'
 adding license file "LICENSE" (matched pattern "LICEN[CS]E*")
 creating 'a.whl' and adding 'build/bdist.linux-armv7l/wheel' to it
 removing build/bdist.linux-armv7l/wheel""",
-        "0.38.4": "adding license file 'LICENSE'\ncreating 'a.whl' and adding 'build/bdist.linux-armv7l/wheel' to it",
     },
     fingerprints.SETUPTOOLS: {
         "56.0.0": """\

@@ -103,8 +103,8 @@ WHEEL = (
     _F("<0.31", ".dist-info/DESCRIPTION.rst'\n"),
     _F(">=0.32", '\nadding license file "'),
     # From 0.38 on, wheel leaves licence files to a setuptools that has its own line for them.
+    # The line's absence says nothing: older ones are silent too about a file that setup.cfg names.
     _F("<0.38", '\nadding license file "', r"\nadding license file '.*'\n"),
-    _F(">=0.38", "wheel' to it\n", r"\nadding license file 'LICEN[CS]E[\w.]*'\n", '\nadding license file "'),
     _F(
         "<0.30",
         "WHEEL\n",

@@ -39,12 +39,13 @@ class Openings:
     def is_open(self, plan: Plan, tool: str) -> bool:
         return tool not in self._options.pins.tools and all(tool != each.name for each in plan.requirements)
 
-    def versions(self, plan: Plan, tool: str) -> list[str]:
+    def versions(self, plan: Plan, tool: str, *, trust_traits: bool = True) -> list[str]:
         """Every release of `tool` that the original may have had."""
         if not self.is_open(plan, tool) or tool in self._spec.distribution_tools:
             return []
         if tool in ERAS or tool == "pip":
-            files = fitting_releases(self._sources, tool, plan.python, self._spec.tools.get(tool, ""), plan.index_date)
+            traits = self._spec.tools.get(tool, "") if trust_traits else ""
+            files = fitting_releases(self._sources, tool, plan.python, traits, plan.index_date)
         else:
             files = installable_wheels(self._sources, plan, tool, plan.index_date)
         return [file.artifact.version for file in files]

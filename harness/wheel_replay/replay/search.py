@@ -50,7 +50,10 @@ class Search:
 
     def _with_predicted_generator(self, trial: Trial, effort: stamps.Effort) -> bool:
         for plan, tool in self._openings.generators(trial.plan, _generator(trial)):
-            version = self._predicted(trial, tool, self._openings.versions(plan, tool), effort)
+            # To rule a version out costs next to nothing here, so a misread trait need not lose the hash.
+            version = self._predicted(
+                trial, tool, self._openings.versions(plan, tool, trust_traits=tool != "wheel"), effort
+            )
             if version and (plan := plan.with_tools({tool: version})) != trial.plan:
                 predicted = self._trials.run(plan, trial.method, f"{tool} {version} fits the hash")
                 if predicted.restore("full") or self._trials.has_original_contents(predicted):
