@@ -1,6 +1,6 @@
 """Spares pip's subprocesses the work that is the same in every build. Only the logged hash lets such a build count.
 
-pip itself is untouched: it starts its subprocesses as ever, and two kinds of them are served here.
+pip goes through all its steps and starts its subprocesses as ever, and two kinds of them are served here.
 """
 
 import gc
@@ -8,6 +8,8 @@ import os
 import re
 import sys
 
+from . import lazy_patterns
+from .import_hooks import after_import
 from .zygote import Zygote
 
 TYPE_CHECKING = False
@@ -18,9 +20,14 @@ if TYPE_CHECKING:
 
 def install(config: "dict[str, Any]") -> None:
     gc.disable()  # pip's imports make many objects and no garbage
+    lazy_patterns.start()
     requirements = config["requirements"]
     sites = [wheel["site"] for wheel in requirements.get("overlay", [])]
     zygote = None if config["preload"] is None else Zygote(config["preload"], sites)
+
+    # Its only index is plain http on loopback, which needs no certificates and reads no user agent.
+    after_import("ssl", lambda ssl: setattr(ssl.SSLContext, "load_verify_locations", lambda *_, **__: None))
+    after_import("pip._internal.network.session", lambda session: setattr(session, "user_agent", lambda: "pip"))
 
     import subprocess
 

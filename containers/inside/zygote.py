@@ -9,6 +9,7 @@ import site
 import socket
 import sys
 
+from . import lazy_patterns
 from .ending import exit_after
 
 TYPE_CHECKING = False
@@ -58,6 +59,7 @@ def _preload(modules: "list[str]", isolated_sites: "list[str]") -> "list[str]":
 
 
 def _serve(connection: socket.socket, added_paths: "list[str]") -> None:
+    lazy_patterns.stop()
     getattr(gc, "freeze", gc.disable)()
     while True:
         request, rights, _, _ = connection.recvmsg(MAX_REQUEST, socket.CMSG_SPACE(4))

@@ -17,13 +17,20 @@ ORIGIN = f"http://127.0.0.1:{PORT}"
 INDEX, SECOND_INDEX = f"{ORIGIN}/simple", f"{ORIGIN}/piwheels/simple"
 USUAL_FLAGS = ("--no-deps", "--no-cache-dir", "--exists-action=w", "--disable-pip-version-check")
 
-_SETUPTOOLS_COMMANDS = ("egg_info", "bdist_wheel", "build", "build_py", "build_ext", "install", "install_lib")
-# By tool: what its steps are sure to import.
+# By tool: what its steps import, in any version. Importing these changes nothing that a build could depend on.
 _PRELOADED = {
-    "setuptools": ("setuptools", *(f"setuptools.command.{name}" for name in _SETUPTOOLS_COMMANDS)),
-    "flit-core": ("flit_core.buildapi",),
-    "hatchling": ("hatchling.build", "hatchling.builders.wheel"),
-    "poetry-core": ("poetry.core.masonry.api",),
+    "setuptools": """
+        setuptools setuptools.command.egg_info setuptools.command.bdist_wheel setuptools.command.build
+        setuptools.command.build_py setuptools.command.build_ext setuptools.command.install
+        setuptools.command.install_lib setuptools.command.install_egg_info setuptools.command.install_scripts
+        distutils.command.build_scripts distutils.unixccompiler setuptools.build_meta setuptools.command.dist_info
+        email.generator email.policy tomllib
+    """,
+    "wheel": "wheel.wheelfile wheel.metadata wheel.macosx_libfile wheel.vendored.packaging.tags",
+    "setuptools-scm": "setuptools_scm setuptools_scm._integration.setuptools setuptools_scm._get_version",
+    "flit-core": "flit_core.buildapi",
+    "hatchling": "hatchling.build hatchling.builders.wheel hatchling.metadata.core hatchling.bridge.app tomllib",
+    "poetry-core": "poetry.core.masonry.api poetry.core.json poetry.core.packages.project_package tomllib",
 }
 
 
@@ -67,7 +74,7 @@ def base_job(plan: Plan) -> dict[str, Any]:
 
 
 def pip_job(plan: Plan, method: Method, ready: Mapping[BuildRequirement, Artifact]) -> dict[str, Any]:
-    arguments = [*pip_arguments(plan), f"--wheel-dir={OUTBOX}", f"--log={LOG}"]
+    arguments = [*pip_arguments(plan), f"--wheel-dir={OUTBOX}", f"--log={LOG}", *["--quiet"] * method.shortcuts]
     shortcuts = _shortcuts(plan, ready) if method.shortcuts else None
     return {**base_job(plan), "pip": {"arguments": arguments, "folders": plan.folders, "shortcuts": shortcuts}}
 
@@ -79,6 +86,6 @@ def _shortcuts(plan: Plan, ready: Mapping[BuildRequirement, Artifact]) -> dict[s
         entry = {"label": f"{logged.name}-{logged.version}", "site": f"{folder}/site-packages", "bin": f"{folder}/bin"}
         requirements.setdefault(logged.prefix, []).append(entry)
     tools = [each.name for each in ready if each.prefix == "overlay"] if plan.isolated else list(plan.tools)
-    modules = [module for tool in tools for module in _PRELOADED.get(tool, ())]
+    modules = [module for tool in sorted(tools, key="setuptools".__ne__) for module in _PRELOADED.get(tool, "").split()]
     # A forked step would not see a stopped clock, which a process gets as it starts.
     return {"requirements": requirements, "preload": None if plan.clock else modules}
