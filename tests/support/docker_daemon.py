@@ -43,7 +43,7 @@ class Daemon:
         return {each["Id"] for each in self.api.containers(all=True, filters={"label": "wheel-replay.container"})}
 
     def images(self):
-        return {name for image in self.api.images("wheel-replay") for name in image["RepoTags"]}
+        return {name for image in self.api.images("localhost/wheel-replay") for name in image["RepoTags"]}
 
 
 @contextmanager

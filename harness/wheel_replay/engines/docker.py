@@ -14,7 +14,8 @@ from docker.errors import APIError, DockerException
 from requests import RequestException
 
 from wheel_replay.engines.base import HOST_NAME, SHARED_MEMORY, Channel, Container
-from wheel_replay.engines.images import PLATFORM, Images, remove_forgotten
+from wheel_replay.engines.image_archive import PLATFORM
+from wheel_replay.engines.images import Images, remove_forgotten
 from wheel_replay.errors import EngineError
 from wheel_replay.logs.secrets import redact
 from wheel_replay.settings import MIB, Settings
@@ -23,6 +24,8 @@ from wheel_replay.sources.cache import Cache
 
 LABEL = "wheel-replay.container"
 _ARCHITECTURES = {"x86_64": "amd64", "aarch64": "arm64", "armv7l": "armhf", "armv8l": "armhf"}
+# These know a pulled layer by the digest of its contents, which is all that we can learn of it without a registry.
+_CLASSIC_STORES = ("overlay2", "fuse-overlayfs", "btrfs", "zfs", "vfs")
 _PATIENCE = 900  # seconds for one request: a daemon is silent while it unpacks an image
 _TIME_TO_END = 20  # seconds
 _ABANDONED_AFTER = 3600  # seconds
@@ -62,14 +65,14 @@ class Docker:
 
     def __init__(self, sources: Sources, suite: str) -> None:
         self._api = connect()
-        self.images = Images(self._api, sources, suite)
         with _asking("no Docker daemon answers"):
             self._facts = self._api.info()
             self._remove_abandoned()
         if self._facts["OSType"] != "linux":
             raise EngineError("the daemon runs Windows containers")
+        self.images = Images(self._api, sources, suite if self._facts["Driver"] in _CLASSIC_STORES else None)
         self.architecture: str = _ARCHITECTURES.get(self._facts["Architecture"], self._facts["Architecture"])
-        self.identity = f"{self._facts['ID']} {self._facts['KernelVersion']}"
+        self.identity = [self._facts[fact] for fact in ("Name", "KernelVersion", "ServerVersion", "DockerRootDir")]
 
     @property
     def caveats(self) -> tuple[str, ...]:
@@ -100,7 +103,8 @@ class Docker:
         confinement = self._api.create_host_config(
             auto_remove=True,
             read_only=True,
-            tmpfs={"/tmp": f"exec,size={settings.max_disk}m"},
+            # /var/tmp leads to /tmp, and Podman would mount a tmpfs of its own there, with no size.
+            tmpfs=dict.fromkeys(("/tmp", "/var/tmp"), f"exec,size={settings.max_disk}m"),
             shm_size=SHARED_MEMORY,
             network_mode="none",
             extra_hosts={HOST_NAME: "127.0.0.1"},

@@ -1,7 +1,6 @@
 """Stacks of layers as Docker images, which we assemble ourselves and load. A layer is sent only where it is new."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -13,12 +12,12 @@ from docker.errors import APIError, NotFound
 from wheel_replay.artifacts import Entry, Layer
 from wheel_replay.engines import tars
 from wheel_replay.engines.base import USED_DOCKER
+from wheel_replay.engines.image_archive import PLATFORM, Blob, image_archive
 from wheel_replay.errors import EngineError
 from wheel_replay.sources import Sources
 from wheel_replay.sources.cache import Cache, key_of
 
-PLATFORM = "linux/arm/v7"
-_REPOSITORY = "wheel-replay"
+_REPOSITORY = "localhost/wheel-replay"  # every store keeps this name as it is, and no public registry has it
 _CACHE_LABEL, _LAYERS_LABEL = "wheel-replay.cache", "wheel-replay.layers"
 _SILENT_FOR = 86400.0  # seconds for which we believe that no registry has a base image
 
@@ -30,22 +29,23 @@ _COVER = Layer(
 
 
 class _Part(NamedTuple):
-    digest: str
+    blob: Blob
     layer: Layer | None  # None for one of a base image, which only the daemon has
 
 
-def base_image(sources: Sources, suite: str) -> str | None:
+def _base_image(sources: Sources, suite: str) -> str | None:
     """The official ARMv7 image of a Debian suite, or None if we may not ask a registry."""
     address = sources.known("base-images")
     return address and f"{address.rpartition('://')[2]}/debian:{suite}-slim"
 
 
 class Images:
-    def __init__(self, api: APIClient, sources: Sources, suite: str) -> None:
+    def __init__(self, api: APIClient, sources: Sources, suite: str | None) -> None:
+        """With no `suite`, the images have no base."""
         self._api: Any = api  # its stubs leave the calls on images untyped
         self._sources, self._cache = sources, sources.cache
         self._cache.note(USED_DOCKER, True)
-        self._base_name = base_image(sources, suite)
+        self._base_name = _base_image(sources, suite) if suite else None
 
     def image(self, layers: Sequence[Layer]) -> str:
         """The name of the image of these layers, which is loaded unless the daemon has it."""
@@ -77,24 +77,25 @@ class Images:
             with suppress(APIError):
                 self._api.pull(name, platform=PLATFORM)
             self._cache.note(silent, not self._layers_of(name))
-        parts = [_Part(digest, None) for digest in self._layers_of(name)]
+        parts = [_Part(Blob(digest, 0), None) for digest in self._layers_of(name)]
         return parts and [*parts, self._part(_COVER)]
 
     def _part(self, layer: Layer) -> _Part:
-        return _Part(f"sha256:{self._cache.recall(_tar_key(layer)) or self._tar(layer).name}", layer)
+        noted = self._cache.recall(_tar_key(layer))
+        return _Part(Blob(*noted) if noted else Blob.of(self._tar(layer)), layer)
 
     def _tar(self, layer: Layer) -> Path:
         key = _tar_key(layer)
         with self._cache.lock(key):
-            if (digest := self._cache.recall(key)) and (stored := self._cache.blob(digest)):
+            if (noted := self._cache.recall(key)) and (stored := self._cache.blob(noted[0].removeprefix("sha256:"))):
                 return stored
             self._sources.progress(f"preparing {layer.label}")
             stored = self._cache.add_blob(tars.tar_of(layer.entries(), self._cache), None, layer.label)
-            self._cache.note(key, stored.name)
+            self._cache.note(key, Blob.of(stored))
             return stored
 
     def _load(self, name: str, parts: list[_Part]) -> None:
-        """Docker's classic store opens no file for a layer that it has. Other stores want the whole image."""
+        """Docker asks for no file of a layer that it has. Podman wants the whole image."""
         based = [*self._base, *parts]
         if held := max(self._held(based), len(self._base) - 1):
             with suppress(APIError, EngineError):
@@ -109,39 +110,23 @@ class Images:
     def _send(self, name: str, parts: list[_Part], held: int) -> None:
         # A tar that was pruned is made again, and may then have another digest.
         files = [self._tar(part.layer) for part in parts[held:] if part.layer]
-        parts = [*parts[:held], *(_Part(f"sha256:{file.name}", None) for file in files)]
+        parts = [*parts[:held], *(_Part(Blob.of(file), None) for file in files)]
         labels = {_CACHE_LABEL: _cache_label(self._cache), _LAYERS_LABEL: _label(parts)}
-        for reply in self._api.load_image(_archive(name, [part.digest for part in parts], labels, files)) or ():
+        for reply in self._api.load_image(image_archive(name, [part.blob for part in parts], labels, files)) or ():
             if "error" in reply:
                 raise EngineError(f"Docker did not load the image: {reply['error']}")
 
 
 def _tar_key(layer: Layer) -> str:
-    return key_of("layer tar", layer.key)
+    return key_of("layer blob", layer.key)
 
 
 def _label(parts: list[_Part]) -> str:
-    return " ".join(part.digest[-16:] for part in parts)
+    return " ".join(part.blob.digest[-16:] for part in parts)
 
 
 def _cache_label(cache: Cache) -> str:
     return key_of(str(cache.folder))
-
-
-def _archive(name: str, digests: list[str], labels: dict[str, str], files: list[Path]) -> Iterator[bytes]:
-    """As `docker save` writes it. Some daemons give an image from `docker import` their own platform."""
-    config = {
-        **dict(zip(("os", "architecture", "variant"), PLATFORM.split("/"), strict=True)),
-        "config": {"Labels": labels},
-        "rootfs": {"type": "layers", "diff_ids": digests},
-    }
-    paths = [f"{digest.removeprefix('sha256:')}.tar" for digest in digests]
-    yield tars.member(Entry("config.json", "file", json.dumps(config).encode()))
-    manifest = [{"Config": "config.json", "RepoTags": [name], "Layers": paths}]
-    yield tars.member(Entry("manifest.json", "file", json.dumps(manifest).encode()))
-    for file in dict.fromkeys(files):
-        yield from filter(None, tars.file_member(f"{file.name}.tar", file))
-    yield tars.END
 
 
 def remove_forgotten(api: APIClient, cache: Cache) -> int:
@@ -150,7 +135,7 @@ def remove_forgotten(api: APIClient, cache: Cache) -> int:
     for image in api.images(filters={"label": f"{_CACHE_LABEL}={_cache_label(cache)}"}):
         for name in image["RepoTags"] or ():
             repository, _, key = name.rpartition(":")
-            if repository.endswith(_REPOSITORY) and not (cache.folder / "notes" / key).exists():
+            if repository == _REPOSITORY and not (cache.folder / "notes" / key).exists():
                 with suppress(APIError):
                     api.remove_image(name)
                     removed += 1
