@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from wheel_replay.build_report import BuildReport
@@ -27,7 +28,7 @@ from wheel_replay.replay.explain import explain_build
 from wheel_replay.replay.methods import PLAIN
 from wheel_replay.replay.pursuit import MAX_MENDINGS
 from wheel_replay.replay.root import Root
-from wheel_replay.result import KeptWheel
+from wheel_replay.result import Deviation, KeptWheel
 from wheel_replay.sources import Sources, rust
 from wheel_replay.sources.inputs import Inputs
 
@@ -42,11 +43,11 @@ def build_package(
         raise InputError("build needs the Python to build for", "Give it with --python X.Y.")
     folder, inputs = BuildFolder(out), Inputs(sources)
     folder.check(LOG_NAME)
-    sdist = sdist_of(target, options.pins.python, options, inputs, folder.path)
+    sdist = inputs.renewing(partial(sdist_of, target, options.pins.python, options, inputs, folder.path))
     if Path(target).exists():
         folder.write(sdist.path, inputs.fetch(sdist).read_bytes())
     plan = apply_changes(todays_plan(sdist.name, sdist.version, options, sources), options, sources)
-    if plan.rust is None and rust.locked_crates(inputs.fetch(sdist)):
+    if plan.rust is None and rust.builds_with_rust(inputs.fetch(sdist)):
         plan = plan._replace(rust=ANY_RUST)
     builder = Builder(inputs, options, sdist.name, sdist)
     try:
@@ -61,7 +62,9 @@ def build_package(
     wheel = Path(report.wheel.path)
     report = report._replace(extensions=extensions_of(wheel, attempt.plan, sources))
     if smoke:
-        report = report._replace(smoke=smoke_test(builder, attempt.plan, wheel, report.extensions))
+        report = report._replace(
+            smoke=inputs.renewing(partial(smoke_test, builder, attempt.plan, wheel, report.extensions))
+        )
     if check_reproducible and (variation := _variation(builder, attempt)):
         report = report._replace(reproducible=not variation.members, varies=variation.differences)
     return report
@@ -103,10 +106,15 @@ def _report(attempt: Attempt, folder: BuildFolder, sources: Sources) -> BuildRep
         wheel=kept,
         failure=explain_build(replace(attempt.spec, log=log), sources.settings).failure,
         environment=attempt.environment,
-        deviations=attempt.deviations,
+        deviations=(*attempt.deviations, *_index_deviations(sources)),
         peak_memory=attempt.ending.peak_memory,
         memory_limit=piwheels.MEMORY_LIMIT,
     )
+
+
+def _index_deviations(sources: Sources) -> Iterator[Deviation]:
+    if sources.known("piwheels") is None or sources.index.missed_piwheels:
+        yield Deviation("index", "piwheels could not be asked, so the build saw none of its wheels.", "compiled")
 
 
 def _variation(builder: Builder, attempt: Attempt) -> Variation | None:

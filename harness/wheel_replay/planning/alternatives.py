@@ -107,8 +107,7 @@ class Openings:
             shipped = {deb.name.removeprefix("python3-"): upstream_version(deb.version) for deb in debs}
             fitting = [tool for tool in tools if in_range(shipped[tool], self._spec.tools.get(tool, ""))]
             yield plan.with_tools(dict.fromkeys(fitting, DISTRIBUTION))
-        day, wheel = self._spec.date, self._spec.wheel
-        compiled = wheel and not wheel.filename.endswith("-any.whl")
-        dated = recipe.dated_source and self._sources.known(recipe.dated_source)
-        if compiled and day and dated and plan.debian_date is None and recipe.released <= day.date():
+        day, wheel = self._spec.date, self._spec.wheel_filename
+        compiled = wheel and not wheel.endswith("-any.whl")
+        if compiled and day and plan.debian_date is None and roots.has_dated_state(self._sources, recipe, day.date()):
             yield plan._replace(debian_date=day.date())

@@ -23,6 +23,7 @@ class Plan(NamedTuple):
     tools: Mapping[str, str]
     held: tuple[str, ...] = ()  # system-wide tools of which the index, too, offers that version only
     requirements: tuple[BuildRequirement, ...] = ()  # as logged
+    failed_dependency: str | None = None  # the build requirement that the original built, and failed on
     pip_flags: tuple[str, ...] = ()
     index_date: datetime | None = None  # None is today
     piwheels: bool = False  # as a second index

@@ -9,6 +9,7 @@ from wheel_replay.options import Options, Pins
 from wheel_replay.planning import piwheels, roots
 from wheel_replay.planning.folders import replay_folders
 from wheel_replay.planning.plan import ANY_RUST, FULL_ROOT, Plan
+from wheel_replay.planning.system_modules import with_shown_modules
 from wheel_replay.planning.tools import fitting_releases, guess_tools
 from wheel_replay.planning.versions import python_key
 from wheel_replay.result import Deviation
@@ -43,6 +44,7 @@ def make_plan(spec: BuildSpec, options: Options, sources: Sources, hinted: Pins)
         isolated=bool(spec.isolated),
         tools=guess_tools(spec, sources, python, day, own_python=recipe.python == python, known=known),
         requirements=spec.build_requirements,
+        failed_dependency=spec.failure.dependency if spec.failure else None,
         pip_flags=tuple(_pip_flags(spec, python)),
         index_date=day,
         piwheels=any(map(piwheels.serves, spec.index_urls)),
@@ -54,7 +56,8 @@ def make_plan(spec: BuildSpec, options: Options, sources: Sources, hinted: Pins)
         clock=pins.clock or hinted.clock,
         deviations=(*roots.root_deviations(recipe, python, raspbian=raspbian), *_deviations(spec, python)),
     )
-    return plan.with_packages((*hinted.apt, *pins.apt, *([FULL_ROOT] if pins.root == FULL_ROOT else ())))
+    plan = plan.with_packages((*hinted.apt, *pins.apt, *([FULL_ROOT] if pins.root == FULL_ROOT else ())))
+    return with_shown_modules(plan, spec, sources)
 
 
 def todays_plan(package: str, version: str, options: Options, sources: Sources) -> Plan:

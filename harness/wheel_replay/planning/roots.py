@@ -1,7 +1,7 @@
 """Chooses the Python, and the root that it runs in."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 
 from wheel_replay.errors import InputError, UnavailableError
 from wheel_replay.planning import piwheels
@@ -52,6 +52,11 @@ def choose_root(sources: Sources, python: str, *, raspbian: bool) -> Recipe:
     offline = "Run once without --offline, to fill the cache."
     mirror = "Check the network, or name a Debian mirror in WHEEL_REPLAY_DEBIAN_MIRROR."
     raise UnavailableError("No source of Debian packages answers", offline if sources.settings.offline else mirror)
+
+
+def has_dated_state(sources: Sources, recipe: Recipe, day: date) -> bool:
+    """Whether a dated archive that we may ask has this root's packages as they were on `day`."""
+    return bool(recipe.dated_source and sources.known(recipe.dated_source)) and sources.debian.available(recipe, day)
 
 
 def root_deviations(recipe: Recipe, python: str, *, raspbian: bool) -> Iterator[Deviation]:

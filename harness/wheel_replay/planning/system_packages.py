@@ -9,7 +9,7 @@ from wheel_replay.logs.failures.needs import named_on_compiler_lines, usual_pack
 from wheel_replay.planning import piwheels
 from wheel_replay.planning.plan import ANY_RUST, Plan
 from wheel_replay.planning.roots import recipe_named
-from wheel_replay.planning.wheels import newest_wheel
+from wheel_replay.planning.system_modules import with_system_module
 from wheel_replay.sources import Sources
 from wheel_replay.sources.debian.recipes import Recipe
 from wheel_replay.spec import STEP_KINDS, BuildSpec, Failure, Phase
@@ -48,8 +48,8 @@ def supplied(plan: Plan, lack: Failure, sources: Sources) -> Plan | None:
         if plan.isolated:
             return None  # it sees nothing of the system's
         project = piwheels.SYSTEM_MODULES.get(lack.subject or "")
-        if project and project not in plan.tools and (file := newest_wheel(sources, plan, project, plan.index_date)):
-            return plan.with_tools({project: file.artifact.version})
+        if project and (better := with_system_module(plan, project, sources)):
+            return better
         if recipe.python != plan.python:
             return None
     package = package_for(sources, recipe, lack)

@@ -26,6 +26,7 @@ from wheel_replay.replay.offer import Offer
 from wheel_replay.replay.provision import Provision
 from wheel_replay.replay.root import Root
 from wheel_replay.result import Deviation, Environment
+from wheel_replay.sources.fetching import DroppedError
 from wheel_replay.sources.inputs import Inputs
 from wheel_replay.spec import BuildRequirement, BuildSpec
 
@@ -103,7 +104,9 @@ class Builder:
         all_wheels = all(file.path.endswith(".whl") for file in offer.logged.values())
         ready = offer.logged if method.shortcuts and all_logged and all_wheels else {}
         layers = provision.layers(tuple(ready.values()))
-        second_index = plan.piwheels and self.sources.known("piwheels") is not None
+        # On Raspbian even an empty one: by it a replay of our log knows which root to take.
+        raspbian = provision.root.recipe.distribution == "raspbian"
+        second_index = plan.piwheels and (raspbian or self.sources.known("piwheels") is not None)
         environment = {**pip_job.build_environment(plan), **pip_job.network_environment(second_index=second_index)}
         environment |= provision.environment
         if method.shortcuts:
@@ -115,6 +118,17 @@ class Builder:
 
     def build(self, plan: Plan, method: Method, purpose: str = "", *, trying: bool = False) -> Attempt:
         """A build that is only `trying` a variation gets little more time than those before it took."""
+
+        def work() -> Attempt:
+            try:
+                return self._build(plan, method, purpose, trying)
+            except DroppedError:
+                self._engine = None  # its own tools are packages too
+                raise
+
+        return self.inputs.renewing(work)
+
+    def _build(self, plan: Plan, method: Method, purpose: str, trying: bool) -> Attempt:
         settings = self.sources.settings
         if trying:
             settings = replace(settings, timeout=min(settings.timeout, _PATIENCE + 10 * self._longest))

@@ -9,10 +9,13 @@ from wheel_replay.planning import piwheels
 from wheel_replay.planning.plan import Plan
 from wheel_replay.planning.wheels import newest_wheel
 from wheel_replay.result import Deviation
+from wheel_replay.settings import MIB
 from wheel_replay.sources.index import IndexFile
 from wheel_replay.sources.inputs import Inputs
 from wheel_replay.sources.wheels import fits_arm
 from wheel_replay.spec import BuildRequirement
+
+LONG_BUILD = 2 * MIB  # of sdist: numpy, scipy and Cython are above it; cffi, PyYAML and MarkupSafe below
 
 
 def _undated(artifact: Artifact) -> IndexFile:
@@ -54,9 +57,20 @@ class Offer:
     def take(self, file: IndexFile) -> bytes:
         artifact = self._inputs.sources.index.pin(file.artifact)
         if artifact != self._sdist and artifact not in self.logged.values():
+            if not file.is_wheel and self._takes_long_to_compile(artifact):
+                raise _no_arm_wheel(artifact.name, f"{artifact.name} {artifact.version}, which takes long to compile,")
             role = self._role(artifact.name)
             self._inputs.used[role] = tuple(dict.fromkeys((*self._inputs.used.get(role, ()), artifact)))
         return self._inputs.fetch(artifact).read_bytes()
+
+    def _takes_long_to_compile(self, sdist: Artifact) -> bool:
+        """A big sdist whose wheels are all for other machines. A log that shows it being built does ask for that."""
+        if sdist.name == self._plan.failed_dependency or self._role(sdist.name) in self._inputs.lock:
+            return False
+        files = self._inputs.sources.index.files(sdist.name, before=self._plan.index_date)
+        wheels = [file.artifact.path for file in files if file.is_wheel and file.artifact.version == sdist.version]
+        compiled = bool(wheels) and not any(wheel.endswith("-any.whl") for wheel in wheels)
+        return compiled and (sdist.size or self._inputs.fetch(sdist).stat().st_size) > LONG_BUILD
 
     def _role(self, project: str) -> str:
         return " ".join(filter(None, ["index", project, self._plan.tools.get(project)]))
@@ -83,8 +97,12 @@ class Offer:
         # To build a pure package takes seconds; numpy would take hours.
         if logged.filename is None or logged.filename.endswith("-any.whl"):
             return sources.index.fetch_sdist(name, logged.version, None)[0]
-        raise UnavailableError(
-            f"The build requirement {logged.filename} is on no index that we may ask, nor is a like ARM wheel",
-            "Let wheel-replay reach piwheels, name an index that has it with --allow-index URL, "
-            f"or take another release with --with '{name}==VERSION'.",
-        )
+        raise _no_arm_wheel(name, logged.filename)
+
+
+def _no_arm_wheel(name: str, wanted: str) -> UnavailableError:
+    return UnavailableError(
+        f"The build requirement {wanted} has no ARM wheel on any index that we could ask",
+        "Let wheel-replay reach piwheels, name an index that has one with --allow-index URL "
+        f"(`wheel-replay build {name}==VERSION` makes one), or take another release with --with '{name}==VERSION'.",
+    )

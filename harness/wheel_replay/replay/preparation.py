@@ -9,7 +9,7 @@ from wheel_replay.artifacts import Artifact
 from wheel_replay.errors import UnavailableError
 from wheel_replay.options import Options
 from wheel_replay.planning import hints
-from wheel_replay.planning.plan import Plan
+from wheel_replay.planning.plan import FULL_ROOT, Plan
 from wheel_replay.planning.planner import make_plan
 from wheel_replay.replay.builder import Builder
 from wheel_replay.sources import Sources
@@ -32,8 +32,8 @@ def prepare(spec: BuildSpec, options: Options, sources: Sources) -> Prepared:
     inputs = Inputs(sources, options.lock, options.vendor)
     hint = hints.recall(sources.cache, spec)
     sdist = _sdist(spec, inputs)
-    if options.original_wheel and not options.pins.root:
-        options = _with_root_of(options.original_wheel, options, spec, sources)
+    if options.original_wheel and options.pins.root in (None, FULL_ROOT):
+        options = _with_root_of(options.original_wheel, options, sources)
     plan = make_plan(spec, options, sources, hint.pins)
     return Prepared(plan, Builder(inputs, options, canonical(spec.package), sdist), hint)
 
@@ -69,12 +69,12 @@ def store_sdist(sources: Sources, package: str, version: str, filename: str, dat
     return Artifact("index", "index", canonical(package), version, filename, blob.name, len(data))
 
 
-def _with_root_of(wheel: Path, options: Options, spec: BuildSpec, sources: Sources) -> Options:
-    """A compiler leaves its name in each extension."""
-    from wheel_replay.compare.elf import describe_extensions
+def _with_root_of(wheel: Path, options: Options, sources: Sources) -> Options:
+    from wheel_replay.replay.compilers import compilers_of
 
-    comments = (comment for extension in describe_extensions(wheel) for comment in extension.comment)
-    recipe = sources.debian.suite_of_compiler(" ".join(comments))
+    recipe = sources.debian.suite_of_compiler(" ".join(compilers_of(wheel)))
     if recipe is None or not sources.debian.available(recipe):
         return options
-    return replace(options, pins=replace(options.pins, root=recipe.name, python=options.pins.python or spec.python))
+    pins = options.pins
+    apt = (*pins.apt, FULL_ROOT) if pins.root == FULL_ROOT else pins.apt
+    return replace(options, pins=replace(pins, root=recipe.name, apt=apt))

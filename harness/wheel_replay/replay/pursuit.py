@@ -113,7 +113,10 @@ class Pursuit:
         if final.restore("full"):
             return Finding(final)
         unfinished = (Deviation("budget", f"The search stopped {self._cut_short}.", "hash"),) if self._cut_short else ()
-        return Finding(final, self._diagnosis(final), unfinished)
+        from wheel_replay.replay.compilers import compiler_deviations
+
+        compilers = compiler_deviations(self._spec, final.attempt, self._builder.inputs, self._options.original_wheel)
+        return Finding(final, self._diagnosis(final), (*compilers, *unfinished))
 
     def _varies_by_itself(self) -> bool:
         seeded = self._searcher().seeded

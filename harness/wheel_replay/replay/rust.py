@@ -42,16 +42,22 @@ class Rust:
             )
         elif self._wanted is None and self._plan.piwheels and self._toolchain[0].kind == "deb":
             yield Deviation("rust", f"Debian's Rust {self.version} served for the builders' own.", "compiled")
+        if self._plan.piwheels and self._crates:
+            message = "The crates lay in another folder than on the builders, and its name goes into compiled code."
+            yield Deviation("path", message, "compiled")
 
     def layers(self) -> Iterator[Layer]:
-        crates = self._inputs.choose("crates", self._locked_crates)
+        yield rust.vendor_layer(self._sources, self._crates, self._inputs.vendor)
         for deviation in self.deviations():
             self._sources.progress(deviation.message)
-        yield rust.vendor_layer(self._sources, crates, self._inputs.vendor)
         if self._toolchain[0].kind == "deb":
             yield self._root.layer("Rust", self._toolchain)
         else:
             yield rust.toolchain_layer(self._sources, self._toolchain, self._inputs.vendor)
+
+    @property
+    def _crates(self) -> tuple[Artifact, ...]:
+        return self._inputs.choose("crates", self._locked_crates)
 
     def _locked_crates(self) -> tuple[Artifact, ...]:
         crates = rust.locked_crates(self._inputs.fetch(self._sdist))

@@ -16,6 +16,14 @@ if TYPE_CHECKING:
 SIDE_BY_SIDE = 8
 
 
+class DroppedError(NotFoundError):
+    """The archive that listed a .deb has it no more, and no other has supplied it."""
+
+    def __init__(self, deb: Artifact) -> None:
+        super().__init__(f"No source that we may ask has {_file_name(deb)}")
+        self.deb = deb
+
+
 def _file_name(artifact: Artifact) -> str:
     return PurePosixPath(artifact.path).name
 
@@ -69,17 +77,23 @@ def _from_vendor(sources: "Sources", artifact: Artifact, vendor: Path | None) ->
 
 def _download(sources: "Sources", artifact: Artifact, given_up: Callable[[], bool]) -> Path:
     name = _file_name(artifact)
-    fault: UnavailableError = NotFoundError(f"No source that we may ask has {name}")
-    for url in _urls(sources, artifact):
-        sources.progress(f"Fetching {name}")
-        try:
-            chunks = takewhile(lambda _: not given_up(), sources.http.stream(url))
-            return sources.cache.add_blob(chunks, artifact.sha256, name)
-        except NotFoundError:
-            continue
-        except UnavailableError as error:
-            fault = error  # a later source may have it; if none does, the file is not known to be gone
-    raise fault
+    faults: list[UnavailableError] = []
+    try:
+        for url in _urls(sources, artifact):
+            sources.progress(f"Fetching {name}")
+            try:
+                chunks = takewhile(lambda _: not given_up(), sources.http.stream(url))
+                return sources.cache.add_blob(chunks, artifact.sha256, name)
+            except UnavailableError as error:
+                faults.append(error)  # a later source may have it
+    except UnavailableError as error:
+        if not faults:
+            raise
+        faults.append(error)
+    if artifact.kind == "deb" and faults and isinstance(faults[0], NotFoundError):
+        raise DroppedError(artifact)
+    unanswered = [fault for fault in faults if not isinstance(fault, NotFoundError)]
+    raise unanswered[-1] if unanswered else NotFoundError(f"No source that we may ask has {name}")
 
 
 def _urls(sources: "Sources", artifact: Artifact) -> Iterable[str]:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from wheel_replay.spec import LoggedSdist
 
 _OTHER_INDEX = "If it is on another index, name that with --allow-index URL."
+_SILENT_FOR = 600.0  # seconds for which we believe that piwheels does not answer
 
 
 class IndexFile(NamedTuple):
@@ -35,13 +36,14 @@ class Index:
     def __init__(self, sources: "Sources") -> None:
         self._sources = sources
         self._listings = Listings(sources)
+        self.missed_piwheels = False  # it was wanted and allowed, and did not answer
 
     def files(self, project: str, *, before: datetime | None = None, piwheels: bool = False) -> list[IndexFile]:
         """The files that existed at `before`, yanked ones too, and those of unknown age. The first of a name wins."""
         project = canonical_name(project)
         found: dict[str, IndexFile] = {}
         released: dict[str, datetime] = {}
-        for location in self._configured + self._piwheels(piwheels):
+        for location in self._configured + self._piwheels(piwheels, project):
             for row in self._listings.covering(location, project, before).rows:
                 file = _file(location, project, row)
                 if file.uploaded:
@@ -53,7 +55,8 @@ class Index:
 
     def find(self, project: str, filename: str, *, piwheels: bool = False) -> IndexFile | None:
         """The file of this name, with a sha256. With `piwheels`, piwheels' own copy comes first."""
-        project, locations = canonical_name(project), self._piwheels(piwheels) + self._configured
+        project = canonical_name(project)
+        locations = self._piwheels(piwheels, project) + self._configured
         for location, row in self._search(locations, project, lambda row: row.filename == filename):
             return _file(location, project, row._replace(sha256=self._sha256(location, row)))
         return None
@@ -98,8 +101,9 @@ class Index:
         def is_it(row: Row) -> bool:
             return row.filename == artifact.path and row.sha256 in ("", artifact.sha256)
 
-        locations = self._piwheels(artifact.source == "piwheels") + self._configured
-        for location, row in self._search(locations, canonical_name(artifact.name), is_it):
+        project = canonical_name(artifact.name)
+        locations = self._piwheels(artifact.source == "piwheels", project) + self._configured
+        for location, row in self._search(locations, project, is_it):
             self._listings.address(location)
             yield row.url
 
@@ -108,9 +112,24 @@ class Index:
         allowed = [Location("allowed", address) for address in self._sources.settings.allow_index]
         return [Location("index", pip_settings().get("index-url")), *allowed]
 
-    def _piwheels(self, wanted: bool) -> list[Location]:
-        site = self._sources.known("piwheels")
-        return [Location("piwheels", f"{site}/simple")] if wanted and site else []
+    def _piwheels(self, wanted: bool, project: str) -> list[Location]:
+        """Behind a firewall that lets only the user's own index through, a replay goes on without piwheels."""
+        if not (wanted and (site := self._sources.known("piwheels"))):
+            return []
+        location, cache = Location("piwheels", f"{site}/simple"), self._sources.cache
+        silent = key_of("silent", site)
+        if self._listings.has(location, project):
+            return [location]
+        if not (self.missed_piwheels or self._sources.settings.offline or cache.recall(silent, _SILENT_FOR)):
+            try:
+                self._listings.noted(location, project)
+            except UnavailableError:
+                if "piwheels" not in self._sources.settings.known_sources:  # the user's own gets a new try each run
+                    cache.note(silent, True)
+            else:
+                return [location]
+        self.missed_piwheels = True
+        return []
 
     def _search(
         self, locations: list[Location], project: str, wanted: Callable[[Row], bool]

@@ -51,6 +51,9 @@ class Listings:
         self._held: dict[str, Listing] = {}
         self._asked: dict[str, float] = {}  # when we last tried each page, so that a dead index is waited for once
 
+    def has(self, location: Location, project: str) -> bool:
+        return self._recall(_key(location, project)) is not None
+
     def noted(self, location: Location, project: str) -> Listing:
         """The page at any age."""
         return self._recall(_key(location, project)) or self._refresh(location, project, since=0)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from datetime import date
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,10 +31,11 @@ class Debian:
         self._sources, self._cache = sources, sources.cache
         self._archives = Archives(sources)
         self._catalogues: dict[str, Catalogue] = {}
+        self.resolved: dict[str, Recipe] = {}  # the recipes that this client has chosen packages from
 
-    def available(self, recipe: Recipe) -> bool:
+    def available(self, recipe: Recipe, day: date | None = None) -> bool:
         """Whether a source that we may ask has this recipe's suite. A wrong signature raises IntegrityError."""
-        key = self._key(recipe, "release", "armhf", None)
+        key = self._key(recipe, "release", "armhf", day)
         absent, silent = key_of(key, "absent"), key_of(key, "silent")
         if self._cache.recall(key):
             return True
@@ -43,13 +44,14 @@ class Debian:
         if self._cache.recall(absent, _ABSENT_FOR) or self._cache.recall(silent, _SILENT_FOR):
             return False
         try:
-            self._catalogue(recipe).release()
+            self._catalogue(recipe, "armhf", day).release()
         except NotFoundError:
             self._cache.note(absent, True)
             return False
         except UnavailableError:
             # Behind a firewall, each run would wait for the known sources. The user's own get a new try each time.
-            if not any(source == MIRROR or self._archives.is_users_choice(source) for source in recipe.sources):
+            asked = [str(recipe.dated_source)] if day else recipe.sources
+            if not any(source == MIRROR or self._archives.is_users_choice(source) for source in asked):
                 self._cache.note(silent, True)
             return False
         return True
@@ -65,6 +67,7 @@ class Debian:
         date: date | None = None,
     ) -> tuple[Artifact, ...]:
         """These packages and all that they need, less what is `present`; from the dated archive if given a `date`."""
+        self.resolved[recipe.name] = recipe
         hashes = sorted(deb.sha256 for deb in present)
         key = self._key(recipe, "resolve", arch, date, sorted(packages), hashes, dependencies, recipe.skip)
         rows = self._cache.remember(
@@ -79,7 +82,17 @@ class Debian:
 
     def forget(self, recipe: Recipe) -> None:
         """Drops all that is noted on this recipe, so that the next question goes to its source."""
-        self._cache.note(key_of("debian generation", recipe.name), os.urandom(8).hex())
+        self._cache.note(key_of("debian generation", recipe.name, self._trust(recipe)), os.urandom(8).hex())
+
+    def made_on(self, deb: Artifact, vendor: Path | None = None) -> date:
+        """The day of the package's newest changelog entry, which dpkg stamps on it. It was in no archive before."""
+
+        def read() -> int:
+            from wheel_replay.sources.debian.unpack import stamp_of
+
+            return stamp_of(self._sources.fetch(deb, vendor))
+
+        return datetime.fromtimestamp(self._cache.remember(key_of("deb stamp", deb.sha256), read), UTC).date()
 
     def layer(
         self,
@@ -120,12 +133,15 @@ class Debian:
                     return names
             raise
 
-    def _key(self, recipe: Recipe, question: str, arch: str, day: date | None, *details: object) -> str:
+    def _trust(self, recipe: Recipe) -> list[object]:
         """What one archive said, or one key vouched for, is not carried over to another."""
         settings = self._sources.settings
         known = [self._sources.known(source) for source in recipe.sources if source != MIRROR]
-        trust = [settings.debian_mirror, known, settings.debian_keyring]
-        generation = self._cache.recall(key_of("debian generation", recipe.name))
+        return [settings.debian_mirror, known, settings.debian_keyring]
+
+    def _key(self, recipe: Recipe, question: str, arch: str, day: date | None, *details: object) -> str:
+        trust = self._trust(recipe)
+        generation = self._cache.recall(key_of("debian generation", recipe.name, trust))
         return key_of("debian", _REVISION, recipe.name, generation, trust, question, arch, str(day), details)
 
     def _catalogue(self, recipe: Recipe, arch: str = "armhf", day: date | None = None) -> "Catalogue":

@@ -42,6 +42,11 @@ def unpack_all(debs: Sequence[Path]) -> Iterator[Entry]:
             yield from ahead.popleft()[1].result()
 
 
+def stamp_of(deb: Path) -> int:
+    with deb.open("rb") as file:
+        return int(next(iter(ArFile(fileobj=file))).mtime)
+
+
 def _unpack(deb: Path) -> list[Entry]:
     try:
         with deb.open("rb") as file:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from wheel_replay.artifacts import Artifact
-from wheel_replay.sources.rust.lock_files import locked_crates
+from wheel_replay.sources.rust.lock_files import builds_with_rust, locked_crates
 from wheel_replay.sources.rust.registries import crate_url
 from wheel_replay.sources.rust.toolchains import component_url, toolchain, toolchain_artifacts, toolchain_layer
 from wheel_replay.sources.rust.vendoring import vendor_layer
@@ -11,7 +11,15 @@ from wheel_replay.sources.rust.vendoring import vendor_layer
 if TYPE_CHECKING:
     from wheel_replay.sources import Sources
 
-__all__ = ["locked_crates", "toolchain", "toolchain_artifacts", "toolchain_layer", "urls", "vendor_layer"]
+__all__ = [
+    "builds_with_rust",
+    "locked_crates",
+    "toolchain",
+    "toolchain_artifacts",
+    "toolchain_layer",
+    "urls",
+    "vendor_layer",
+]
 
 
 def urls(sources: "Sources", artifact: Artifact) -> list[str]:

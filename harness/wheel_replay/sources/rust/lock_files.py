@@ -17,7 +17,18 @@ from wheel_replay.sources.members import DAMAGE, check_unpacked_size
 
 DEFAULT_REGISTRY = "crates-io"  # cargo's own name for it
 MAX_LOCKS = 16 * MIB
-_LOCK, _MANIFEST, _VENDORED = _NAMES = ("Cargo.lock", "Cargo.toml", ".cargo-checksum.json")
+_LOCK, _MANIFEST, _VENDORED = "Cargo.lock", "Cargo.toml", ".cargo-checksum.json"
+_BUILD_FILES = ("pyproject.toml", "setup.py")
+_READ = (_LOCK, *_BUILD_FILES)
+_NAMES = (*_READ, _MANIFEST, _VENDORED)
+_RUST_BACKENDS = rb"maturin|setuptools[-_]rust|milksnake"
+
+
+def builds_with_rust(sdist: Path) -> bool:
+    """A Cargo.toml alone may belong to an example, or to test data."""
+    files = _cargo_files(sdist)
+    own = (data for path, data in files.items() if path.removeprefix("./").partition("/")[2] in _BUILD_FILES)
+    return any(path.endswith(_MANIFEST) for path in files) and any(re.search(_RUST_BACKENDS, data) for data in own)
 
 
 def locked_crates(sdist: Path) -> tuple[Artifact, ...] | None:
@@ -38,7 +49,7 @@ def locked_crates(sdist: Path) -> tuple[Artifact, ...] | None:
 
 
 def _cargo_files(sdist: Path) -> dict[str, bytes]:
-    """Cargo's files by path. Only the locks are read."""
+    """Cargo's files and the build's, by path. Those whose presence says all are not read."""
     files: dict[str, bytes] = {}
     room = MAX_LOCKS
     try:
@@ -59,13 +70,13 @@ def _members(sdist: Path) -> Iterator[tuple[str, bytes]]:
             for member in tar:
                 check_unpacked_size(size := size + member.size + tarfile.BLOCKSIZE, "The sdist")
                 if member.isfile() and posixpath.basename(member.name) in _NAMES and (file := tar.extractfile(member)):
-                    yield member.name, file.read(MAX_LOCKS if member.name.endswith(_LOCK) else 0)
+                    yield member.name, file.read(MAX_LOCKS if member.name.endswith(_READ) else 0)
         return
     with zipfile.ZipFile(sdist) as archive:
         for name in archive.namelist():
             if posixpath.basename(name) in _NAMES:
                 with archive.open(name) as file:
-                    yield name, file.read(MAX_LOCKS if name.endswith(_LOCK) else 0)
+                    yield name, file.read(MAX_LOCKS if name.endswith(_READ) else 0)
 
 
 def _crates(path: str, data: bytes) -> list[Artifact]:
