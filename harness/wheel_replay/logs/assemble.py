@@ -88,7 +88,7 @@ def _spec(facts: RunFacts, package: Package, log: str) -> BuildSpec | None:
             sign in everything.text for sign in ("Running pip as the 'root'", "Running pip as root", " /root/.cache/")
         ),
         temporary_dirs=facts.temporary_dirs,
-        source_dir=evidence.take("source_dir", next(_source_dirs(package, output), None)),
+        source_dir=evidence.take("source_dir", next(_source_dirs(package, output, facts.temporary_dirs), None)),
         outcome=ending.outcome,
         cut_off=ending.cut_off,
         download_only=(package.is_ready_wheel or package.present)
@@ -129,10 +129,13 @@ def _isolated(package: Package) -> tuple[bool, Evidence] | None:
     return None
 
 
-def _source_dirs(package: Package, output: Transcript) -> Iterator[tuple[str, Evidence]]:
+def _source_dirs(package: Package, output: Transcript, temporary: Sequence[str]) -> Iterator[tuple[str, Evidence]]:
     for topic in ("source", "egg_info", "cwd", "source_removed", "fatal"):
         for note in package.notes.get(topic, ()):
             path = (note.match.groupdict().get("path") or "").rstrip("/")
+            if path.startswith("./"):  # pip shortens a path below its own working folder
+                parent, _, name = path[1:].rpartition("/")
+                path = next((f"{folder}/{name}" for folder in temporary if parent and folder.endswith(parent)), "")
             if is_directory(path):
                 yield path, Evidence("stated", note.line)
     hit = output.search("/pip-", r"(?<![\w/.-])(?:/[\w.-]+){1,20}/pip-(?:wheel|install)-\w+/[\w.-]+_[0-9a-f]{32}\b")
