@@ -1,6 +1,3 @@
-import hashlib
-import json
-import lzma
 import os
 import shutil
 import subprocess
@@ -15,7 +12,6 @@ from wheel_replay.errors import InputError, IntegrityError, LimitError, Unavaila
 from wheel_replay.sources import rust
 from wheel_replay.sources.rust import lock_files
 from wheel_replay.sources.rust.registries import download_url
-from wheel_replay.sources.rust.toolchains import HOST
 
 needs_cargo = pytest.mark.skipif(not shutil.which("cargo"), reason="cargo is not installed")
 
@@ -158,23 +154,14 @@ def test_real_cargo_builds_from_the_layer(new_sources, registry, crates_of, tmp_
     assert (project / "target/debug/liba.rlib").exists()
 
 
+def toolchain(sources, version, day):
+    artifacts = rust.toolchain_artifacts(sources, version, day)
+    return rust.toolchain_layer(sources, artifacts) if artifacts else None
+
+
 @pytest.fixture
 def dist(registry):
-    for version, day in {"1.76.0": "2024-02-08", "1.77.0": "2024-03-21", "1.77.1": "2024-03-28"}.items():
-        manifest = f'date = "{day}"\n'
-        for component, file in {"rustc": "bin/rustc", "cargo": "bin/cargo", "rust-std": "lib/libstd.rlib"}.items():
-            path = f"/dist/{day}/{component}-{version}-{HOST}.tar.xz"
-            files = {f"top/{component}/{name}": version for name in (file, "manifest.in", "share/doc/a")}
-            registry.files[path] = data = make_tar(
-                files | {"top/install.sh": ""}, compress=lambda tar: lzma.compress(tar, preset=0)
-            )
-            manifest += f'[pkg.{component}]\nversion = "{version} (abc {day})"\n[pkg.{component}.target.{HOST}]\n'
-            manifest += (
-                f'xz_url = "https://rust.example{path}"\nxz_hash = {json.dumps(hashlib.sha256(data).hexdigest())}\n'
-            )
-        for channel in (version, version[:4], "stable"):
-            registry.files[path := f"/dist/channel-rust-{channel}.toml"] = manifest.encode()
-            registry.files[f"{path}.sha256"] = f"{hashlib.sha256(manifest.encode()).hexdigest()}  name\n".encode()
+    registry.add_toolchains()
     return registry
 
 
@@ -191,20 +178,20 @@ def dist(registry):
     ],
 )
 def test_the_toolchain_of_a_version_or_a_date(new_sources, dist, version, day, expected):
-    layer = rust.toolchain(new_sources(known_sources={"rust": dist.url}), version, day)
+    layer = toolchain(new_sources(known_sources={"rust": dist.url}), version, day)
     paths = ("usr/local/bin/rustc", "usr/local/bin/cargo", "usr/local/lib/libstd.rlib")
-    assert {entry.path: entry.data for entry in layer.entries()} == dict.fromkeys(paths, expected.encode())
-    assert rust.toolchain(new_sources(known_sources={"rust": dist.url}, offline=True), version, day).key == layer.key
+    assert {entry.path: entry.data.split()[-1] for entry in layer.entries()} == dict.fromkeys(paths, expected.encode())
+    assert toolchain(new_sources(known_sources={"rust": dist.url}, offline=True), version, day).key == layer.key
 
 
 def test_a_toolchain_that_cannot_be_had_or_trusted(new_sources, dist, monkeypatch):
-    assert rust.toolchain(new_sources(), "1.77", None) is None
+    assert toolchain(new_sources(), "1.77", None) is None
     assert not dist.requests
     monkeypatch.setenv("RUSTUP_DIST_SERVER", dist.url)
-    assert rust.toolchain(new_sources(), "1.50", None) is None
+    assert toolchain(new_sources(), "1.50", None) is None
     with pytest.raises(InputError):
-        rust.toolchain(new_sources(), "../x", None)
+        toolchain(new_sources(), "../x", None)
     for spoiled in (".toml", ".tar.xz"):
         dist.fail("wrong", times=1, path=spoiled)
         with pytest.raises(IntegrityError):
-            list(rust.toolchain(new_sources(), "1.77", None).entries())
+            list(toolchain(new_sources(), "1.77", None).entries())

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import lzma
 from pathlib import Path
 
 from support.index_server import FileServer, make_tar
+from wheel_replay.sources.rust.toolchains import HOST
 
 DEFAULT_SOURCE = "registry+https://github.com/rust-lang/crates.example-index"
 
@@ -42,3 +44,18 @@ class CrateRegistry(FileServer):
         config = f'[registries.local]\nindex = "{self.index}"\n\n[source.crates-io]\nreplace-with = "local"\n'
         (cargo_home / "config.toml").write_text(config)
         return cargo_home
+
+    def add_toolchains(self) -> None:
+        """Makes this a rustup dist server too. Each of its programs only prints its version."""
+        for version, day in {"1.76.0": "2024-02-08", "1.77.0": "2024-03-21", "1.77.1": "2024-03-28"}.items():
+            manifest = f'date = "{day}"\n'
+            for component, file in {"rustc": "bin/rustc", "cargo": "bin/cargo", "rust-std": "lib/libstd.rlib"}.items():
+                path = f"/dist/{day}/{component}-{version}-{HOST}.tar.xz"
+                names = [f"top/{component}/{name}" for name in (file, "manifest.in", "share/doc/a")]
+                files = dict.fromkeys(names, f"#!/bin/sh\necho {component} {version}\n") | {"top/install.sh": ""}
+                self.files[path] = data = make_tar(files, (names[0],), lambda tar: lzma.compress(tar, preset=0))
+                manifest += f'[pkg.{component}]\nversion = "{version} (abc {day})"\n[pkg.{component}.target.{HOST}]\n'
+                manifest += f'xz_url = "https://rust.example{path}"\nxz_hash = "{hashlib.sha256(data).hexdigest()}"\n'
+            for channel in (version, version[:4], "stable"):
+                self.files[path := f"/dist/channel-rust-{channel}.toml"] = manifest.encode()
+                self.files[f"{path}.sha256"] = f"{hashlib.sha256(manifest.encode()).hexdigest()}  name\n".encode()

@@ -3,6 +3,7 @@
 import io
 import re
 import tarfile
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -64,6 +65,8 @@ def _stored(inputs: Inputs, filename: str, data: bytes) -> Artifact:
         name = None
     if name is None or not re.fullmatch(r"\w[\w.+!-]{0,240}", filename, re.ASCII):
         raise InputError(f"{filename[:200]!r} is not named like an sdist: NAME-VERSION.tar.gz or NAME-VERSION.zip")
+    if not (zipfile.is_zipfile(io.BytesIO(data)) or tarfile.is_tarfile(io.BytesIO(data))):
+        raise InputError(f"{filename} is no tar or zip archive")
     return store_sdist(inputs.sources, name, str(version), filename, data)
 
 

@@ -1,6 +1,5 @@
 """Makes the likeliest Plan for a log."""
 
-import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, timedelta
 
@@ -8,7 +7,8 @@ from wheel_replay.errors import UnavailableError
 from wheel_replay.options import Options, Pins
 from wheel_replay.planning import piwheels, roots
 from wheel_replay.planning.folders import replay_folders
-from wheel_replay.planning.plan import ANY_RUST, FULL_ROOT, Plan
+from wheel_replay.planning.plan import FULL_ROOT, Plan
+from wheel_replay.planning.rust import logged_rust
 from wheel_replay.planning.system_modules import with_shown_modules
 from wheel_replay.planning.tools import fitting_releases, guess_tools
 from wheel_replay.planning.versions import python_key
@@ -17,8 +17,6 @@ from wheel_replay.sources import Sources
 from wheel_replay.spec import BuildSpec
 
 _SOON = timedelta(days=30)
-_RUST_TOOLS = ("rustc", "cargo")
-_RUST_VERSION = r"(?:^rustc|active rustc version is) (1\.\d{1,3}\.\d{1,2})\b(?= \(| is not|$)"
 
 
 def make_plan(spec: BuildSpec, options: Options, sources: Sources, hinted: Pins) -> Plan:
@@ -35,7 +33,8 @@ def make_plan(spec: BuildSpec, options: Options, sources: Sources, hinted: Pins)
     raspbian = piwheels.made_on_raspbian(spec)
     recipe = chosen or roots.choose_root(sources, python, raspbian=raspbian)
     known = {**hinted.tools, **pins.tools}
-    debian_date = pins.debian_date or hinted.debian_date
+    dated = hinted.debian_date and roots.has_dated_state(sources, recipe, date.fromisoformat(hinted.debian_date))
+    debian_date = pins.debian_date or (hinted.debian_date if dated else None)
     plan = Plan(
         package=spec.package,
         version=spec.version,
@@ -50,7 +49,8 @@ def make_plan(spec: BuildSpec, options: Options, sources: Sources, hinted: Pins)
         piwheels=any(map(piwheels.serves, spec.index_urls)),
         folders=replay_folders(spec),
         as_root=spec.as_root,
-        rust=options.rust or _logged_rust(spec),
+        locale="C" if spec.failure and any("'ascii' codec" in line for line in spec.failure.lines) else "C.UTF-8",
+        rust=options.rust or logged_rust(spec),
         debian_date=date.fromisoformat(debian_date) if debian_date else None,
         hash_seed=pins.hash_seed if pins.hash_seed is not None else hinted.hash_seed or 0,
         clock=pins.clock or hinted.clock,
@@ -99,16 +99,6 @@ def _pip_flags(spec: BuildSpec, python: str) -> Iterator[str]:
             yield "--no-build-isolation"
 
 
-def _logged_rust(spec: BuildSpec) -> str | None:
-    """The toolchain's version, ANY_RUST where the log shows one at work but no version, or None."""
-    if spec.failure and spec.failure.kind == "missing-tool" and spec.failure.subject in _RUST_TOOLS:
-        return None
-    if not any(event.text.startswith(("running build_rust", "Running `maturin ")) for event in spec.events):
-        return None
-    stated = (re.search(_RUST_VERSION, event.text) for event in spec.events if "rustc" in event.text)
-    return next((match[1] for match in stated if match), ANY_RUST)
-
-
 def _deviations(spec: BuildSpec, python: str) -> Iterator[Deviation]:
     if spec.python is None:
         yield Deviation("assumed", f"The log does not give its Python; the replay took {python}.", "nothing")
@@ -120,6 +110,6 @@ def _deviations(spec: BuildSpec, python: str) -> Iterator[Deviation]:
             "only a pure wheel, or a failure, can come out the same."
         )
         yield Deviation("platform", message, "compiled")
-    if spec.wheel and spec.source_dir not in replay_folders(spec):
+    if spec.is_compiled and spec.source_dir not in replay_folders(spec):
         message = "The build could not run in the original's folder, whose name goes into debug info."
         yield Deviation("path", message, "compiled")

@@ -14,7 +14,7 @@ from wheel_replay.sources import Sources
 from wheel_replay.sources.debian.recipes import Recipe
 from wheel_replay.spec import STEP_KINDS, BuildSpec, Failure, Phase
 
-_RUST_PACKAGES = ("rustc", "cargo")
+RUST_PACKAGES = ("rustc", "cargo")
 
 
 def package_for(sources: Sources, recipe: Recipe, lack: Failure) -> str | None:
@@ -53,7 +53,7 @@ def supplied(plan: Plan, lack: Failure, sources: Sources) -> Plan | None:
         if recipe.python != plan.python:
             return None
     package = package_for(sources, recipe, lack)
-    if package in _RUST_PACKAGES:
+    if package in RUST_PACKAGES:
         return None if plan.rust else plan._replace(rust=ANY_RUST)
     return plan.with_packages((package,)) if package and package not in plan.apt else None
 

@@ -9,8 +9,9 @@ from wheel_replay.artifacts import Artifact
 from wheel_replay.errors import UnavailableError
 from wheel_replay.options import Options
 from wheel_replay.planning import hints
-from wheel_replay.planning.plan import FULL_ROOT, Plan
+from wheel_replay.planning.plan import ANY_RUST, FULL_ROOT, Plan
 from wheel_replay.planning.planner import make_plan
+from wheel_replay.planning.rust import stated_rust
 from wheel_replay.replay.builder import Builder
 from wheel_replay.sources import Sources
 from wheel_replay.sources.hashes import check_hashes
@@ -32,9 +33,13 @@ def prepare(spec: BuildSpec, options: Options, sources: Sources) -> Prepared:
     inputs = Inputs(sources, options.lock, options.vendor)
     hint = hints.recall(sources.cache, spec)
     sdist = _sdist(spec, inputs)
-    if options.original_wheel and options.pins.root in (None, FULL_ROOT):
-        options = _with_root_of(options.original_wheel, options, sources)
+    if options.original_wheel:
+        options = _with_compilers_of(options.original_wheel, options, sources)
     plan = make_plan(spec, options, sources, hint.pins)
+    if sdist and spec.form == "console" and spec.outcome == "success" and not plan.rust:  # it hides cargo's lines
+        from wheel_replay.sources.rust import builds_with_rust
+
+        plan = plan._replace(rust=ANY_RUST) if builds_with_rust(inputs.fetch(sdist)) else plan
     return Prepared(plan, Builder(inputs, options, canonical(spec.package), sdist), hint)
 
 
@@ -69,12 +74,13 @@ def store_sdist(sources: Sources, package: str, version: str, filename: str, dat
     return Artifact("index", "index", canonical(package), version, filename, blob.name, len(data))
 
 
-def _with_root_of(wheel: Path, options: Options, sources: Sources) -> Options:
+def _with_compilers_of(wheel: Path, options: Options, sources: Sources) -> Options:
     from wheel_replay.replay.compilers import compilers_of
 
-    recipe = sources.debian.suite_of_compiler(" ".join(compilers_of(wheel)))
-    if recipe is None or not sources.debian.available(recipe):
+    comments, pins = compilers_of(wheel), options.pins
+    options = replace(options, rust=options.rust or stated_rust(comments))
+    recipe = sources.debian.suite_of_compiler(" ".join(comments))
+    if pins.root not in (None, FULL_ROOT) or recipe is None or not sources.debian.available(recipe):
         return options
-    pins = options.pins
     apt = (*pins.apt, FULL_ROOT) if pins.root == FULL_ROOT else pins.apt
     return replace(options, pins=replace(pins, root=recipe.name, apt=apt))

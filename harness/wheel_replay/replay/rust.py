@@ -6,12 +6,11 @@ from functools import cached_property
 from wheel_replay.artifacts import Artifact, Layer
 from wheel_replay.errors import UnavailableError
 from wheel_replay.planning.plan import ANY_RUST, Plan
+from wheel_replay.planning.system_packages import RUST_PACKAGES
 from wheel_replay.planning.versions import upstream_version
 from wheel_replay.replay.root import Root
 from wheel_replay.result import Deviation
 from wheel_replay.sources import rust
-
-_DEBIAN_PACKAGES = ("rustc", "cargo")
 
 
 class Rust:
@@ -27,7 +26,7 @@ class Rust:
             f"rust {self._plan.rust} {self._plan.root}",
             lambda: (
                 rust.toolchain_artifacts(self._sources, self._wanted, self._plan.index_date)
-                or self._root.added_debs(_DEBIAN_PACKAGES)
+                or self._root.added_debs(RUST_PACKAGES)
             ),
         )
 

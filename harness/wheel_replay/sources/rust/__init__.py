@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from wheel_replay.artifacts import Artifact
 from wheel_replay.sources.rust.lock_files import builds_with_rust, locked_crates
 from wheel_replay.sources.rust.registries import crate_url
-from wheel_replay.sources.rust.toolchains import component_url, toolchain, toolchain_artifacts, toolchain_layer
+from wheel_replay.sources.rust.toolchains import component_url, toolchain_artifacts, toolchain_layer
 from wheel_replay.sources.rust.vendoring import vendor_layer
 
 if TYPE_CHECKING:
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 __all__ = [
     "builds_with_rust",
     "locked_crates",
-    "toolchain",
     "toolchain_artifacts",
     "toolchain_layer",
     "urls",

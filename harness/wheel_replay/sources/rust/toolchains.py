@@ -30,14 +30,8 @@ class _Manifest(NamedTuple):
     artifacts: list[Artifact]
 
 
-def toolchain(sources: "Sources", version: str | None, date: datetime.date | None) -> Layer | None:
-    """Rust `version`, or else the stable one on `date`. None if no server that we may ask has it."""
-    artifacts = toolchain_artifacts(sources, version, date)
-    return toolchain_layer(sources, artifacts) if artifacts else None
-
-
 def toolchain_artifacts(sources: "Sources", version: str | None, date: datetime.date | None) -> tuple[Artifact, ...]:
-    """The files of `toolchain`, for a lock; () if it cannot be had."""
+    """Rust `version`, or else the stable one on `date`; () if no server that we may ask has it."""
     if version and not re.fullmatch(r"1\.\d{1,3}(\.\d{1,2})?|stable", version):
         raise InputError(f"{version[:40]!r} is not a Rust version such as 1.75 or 1.75.0")
     day = datetime.date(date.year, date.month, date.day) if date and not version else None
