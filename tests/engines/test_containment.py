@@ -73,6 +73,10 @@ def test_a_build_sees_and_changes_nothing_of_the_host(as_root, tmp_path, monkeyp
     assert not server.requests and not in_cache.exists()
 
 
+def test_the_roots_folders_can_go_into_a_zip():
+    assert seen(zipped="zipfile.ZipInfo.from_file('/usr/local/lib').date_time[0] >= 1980") == {"zipped": "True"}
+
+
 def test_the_proxy_does_not_lead_to_the_host():
     with FileServer() as server:
         code = f"""

@@ -19,6 +19,7 @@ from wheel_replay.sources.cache import Cache, key_of
 
 _REPOSITORY = "localhost/wheel-replay"  # every store keeps this name as it is, and no public registry has it
 _CACHE_LABEL, _LAYERS_LABEL = "wheel-replay.cache", "wheel-replay.layers"
+_REVISION = 1  # raise it when the same entries would make another tar
 _SILENT_FOR = 86400.0  # seconds for which we believe that no registry has a base image
 
 # A base image moves with its tag, and a replay must see its pinned packages only. These whiteouts hide the rest.
@@ -50,7 +51,7 @@ class Images:
     def image(self, layers: Sequence[Layer]) -> str:
         """The name of the image of these layers, which is loaded unless the daemon has it."""
         stack = list({layer.key: layer for layer in reversed(layers)}.values())[::-1]
-        key = key_of("image", str(self._cache.folder), self._base_name, [layer.key for layer in stack])
+        key = key_of("image", _REVISION, str(self._cache.folder), self._base_name, [layer.key for layer in stack])
         name = f"{_REPOSITORY}:{key}"
         self._cache.note(key, name)  # `cache prune` goes by this note's age
         if not self._layers_of(name):
@@ -118,7 +119,7 @@ class Images:
 
 
 def _tar_key(layer: Layer) -> str:
-    return key_of("layer blob", layer.key)
+    return key_of("tar", _REVISION, layer.key)
 
 
 def _label(parts: list[_Part]) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from wheel_replay.artifacts import Entry
 from wheel_replay.errors import IntegrityError
 
+_FOLDER_TIME = 1_700_000_000  # some pips zip their own folders, and a zip cannot hold a time before 1980
+
 
 def tree_of(entries: Iterable[Entry]) -> Iterator[Entry]:
     """Each folder once and before its contents, with plain modes. A file or link replaces an earlier file."""
@@ -15,7 +17,7 @@ def tree_of(entries: Iterable[Entry]) -> Iterator[Entry]:
         if path not in folders:
             yield from new_folders(path.rpartition("/")[0])
             folders.add(path)
-            yield Entry(path, "dir", mode=0o755)
+            yield Entry(path, "dir", mode=0o755, mtime=_FOLDER_TIME)
 
     for entry in entries:
         if {"", ".", ".."} & set(entry.path.split("/")):
