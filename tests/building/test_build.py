@@ -35,7 +35,7 @@ def test_a_c_project_folder_gives_an_arm_wheel_whose_log_verifies(tmp_path):
     assert deviations(report).keys() == {"distribution", "index"}
     assert sorted(path.name for path in project.iterdir()) == ["demo.c", "setup.py"]
 
-    code, result = verify(tmp_path / "out/build.log")
+    code, result = verify(tmp_path / "out")
     assert (code, result["verdict"]) == (0, "identical")
 
 
@@ -50,6 +50,15 @@ def test_a_wheel_that_does_not_import_fails_and_too_much_memory_is_shown(tmp_pat
     assert ended.code == 1
     assert "OVER piwheels' limit of 1,024 MiB" in ended.out
     assert "FAILED in a bare root: ModuleNotFoundError: No module named 'setuptools'" in ended.out
+
+
+@pytest.mark.replay
+@pytest.mark.slow
+def test_the_smoke_test_installs_dependencies_and_falls_short_of_one_with_no_arm_wheel(tmp_path):
+    sdist = quick_sdist(tmp_path, 'members["demo.py"] = "import tomli, numpy"', depends=["tomli==2.0.1", "numpy<2"])
+    ended = build(sdist, tmp_path / "out", "--smoke")
+    assert ended.code == 3
+    assert "No ARM wheel of numpy<2 was to be had (ModuleNotFoundError: No module named 'numpy')" in ended.out
 
 
 @pytest.mark.replay

@@ -18,7 +18,6 @@ def locked(tmp_path_factory):
     top = tmp_path_factory.mktemp("locked")
     assert build(quick_sdist(top, COMPILE, tag=ARM_TAG), top / "out").code == 0
     assert call("scenario", top / "out/build.log", "--out", top / "scenario").code == 0
-    shutil.copy(top / "demo-1.0.tar.gz", top / "scenario")
     assert call("lock", top / "scenario", "--vendor", top / "vendor").code == 0
     return top
 

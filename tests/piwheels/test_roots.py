@@ -1,7 +1,8 @@
 import re
 import zipfile
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
+from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
@@ -14,9 +15,12 @@ from wheel_replay.configuration import load_settings
 from wheel_replay.options import Options, Pins
 from wheel_replay.planning.plan import FULL_ROOT, Plan
 from wheel_replay.planning.roots import choose_root, root_deviations
+from wheel_replay.replay.builder import BuiltWheel
+from wheel_replay.replay.compilers import compiler_deviations
 from wheel_replay.replay.root import Root
 from wheel_replay.sources import Sources
 from wheel_replay.sources.inputs import Inputs
+from wheel_replay.spec import BuildSpec
 
 LONG_AGO = date(2023, 6, 20)  # bookworm's C library and Python have been updated since
 
@@ -46,7 +50,6 @@ def test_a_root_is_made_through_the_raspbian_recipe_and_a_piwheels_log_takes_it(
     code, result = verify(report["log"], "--budget", 0)
     assert (code, result["verdict"], result["environment"]["root"]) == (3, "inconclusive", "bookworm")
     assert "Raspbian's makes ARMv6" in result["reason"]
-    assert "newer-packages" not in deviations(result)  # the log is of today
 
 
 def test_a_raspbian_archive_with_a_wrong_signature_is_refused(archive, tmp_path, monkeypatch):
@@ -131,3 +134,20 @@ def test_debian_of_the_logs_date_is_tried_when_todays_packages_miss(archive, oth
     result = api.verify(log, options=options, settings=load_settings(emulate=True, budget=0))
     assert result.verdict == "inconclusive"
     assert re.search(r"newer than the log \(.*libc6-dev.*no dated archive", result.reason)
+
+
+@pytest.mark.parametrize(
+    ("logged", "tag", "expected"),
+    [
+        (datetime(2023, 6, 20), ARM_TAG, ["newer-packages"]),
+        (datetime(2023, 6, 20), "py3-none-any", []),
+        (datetime.now(), ARM_TAG, []),
+    ],
+    ids=["old", "pure", "today"],
+)
+def test_only_an_old_log_of_a_compiled_wheel_is_excused_by_newer_packages(logged, tag, expected):
+    plan = Plan("demo", "1.0", "3.11", "bookworm", True, {})
+    attempt = SimpleNamespace(plan=plan, wheel=BuiltWheel(f"demo-1.0-{tag}.whl", b""))
+    spec = BuildSpec(log="", package="demo", date=logged)
+    found = compiler_deviations(spec, attempt, Inputs(Sources(load_settings())), None)
+    assert [deviation.kind for deviation in found] == expected

@@ -125,3 +125,27 @@ def test_a_log_shows_its_rust(lines, expected):
 
 def test_an_extensions_comment_shows_its_rust():
     assert stated_rust(["GCC: (Debian 12.2.0-14) 12.2.0", "rustc version 1.77.1 (7cf61ebde 2024-03-27)"]) == "1.77.1"
+
+
+@pytest.mark.replay
+@pytest.mark.slow
+def test_a_package_is_not_blamed_for_refusing_debians_rust(registry, tmp_path, monkeypatch):
+    registry.add_toolchains()
+    manifest = _CRATE.replace("[dependencies]", 'rust-version = "1.76"\n[dependencies]')
+    files = {
+        "Cargo.toml": manifest,
+        "src/lib.rs": _LIBRARY,
+        "Cargo.lock": registry.lock("demo", "1.0.0", DEFAULT_SOURCE),
+    }
+    code = 'print("running build_rust", flush=True)\nsubprocess.check_call(["cargo", "build"])'
+    sdist = quick_sdist(tmp_path, code, files=files)
+    with monkeypatch.context() as with_server:
+        with_server.setenv("RUSTUP_DIST_SERVER", registry.url)
+        log = build(sdist, tmp_path / "out", "--rust", "1.76", "--json").json["log"]
+
+    code, result = verify(log)
+    assert (code, result["verdict"]) == (3, "inconclusive")
+    assert "needs a newer Rust than Debian's" in result["reason"]
+    ended = build(sdist, tmp_path / "again")
+    assert ended.code == 3
+    assert "RUSTUP_DIST_SERVER" in ended.err

@@ -20,7 +20,7 @@ PyMODINIT_FUNC PyInit_demo(void) { return PyModule_Create(&module); }
 _BACKEND = """\
 import os, subprocess, zipfile
 
-INFO = {{"METADATA": "Metadata-Version: 2.1\\nName: demo\\nVersion: 1.0\\n", "RECORD": ""}}
+INFO = {{"METADATA": "Metadata-Version: 2.1\\nName: demo\\nVersion: 1.0\\n{metadata}", "RECORD": ""}}
 INFO["WHEEL"] = "Wheel-Version: 1.0\\nRoot-Is-Purelib: false\\nTag: {tag}\\n"
 
 def prepare_metadata_for_build_wheel(folder, config_settings=None):
@@ -49,10 +49,11 @@ def write_sdist(folder, files):
     return sdist
 
 
-def quick_sdist(folder, code, *, requires=(), tag="py3-none-any", files=()):
+def quick_sdist(folder, code, *, requires=(), tag="py3-none-any", files=(), depends=()):
     """demo 1.0, whose backend runs `code` to fill `members`, the wheel's files by name."""
     project = f'[build-system]\nrequires = {list(requires)}\nbuild-backend = "backend"\nbackend-path = ["."]\n'
-    backend = _BACKEND.format(tag=tag, code=textwrap.indent(textwrap.dedent(code), "    "))
+    metadata = "".join(f"Requires-Dist: {name}\\n" for name in depends)
+    backend = _BACKEND.format(tag=tag, metadata=metadata, code=textwrap.indent(textwrap.dedent(code), "    "))
     return write_sdist(folder, {"pyproject.toml": project, "backend.py": backend, "demo.c": MODULE_IN_C, **dict(files)})
 
 

@@ -117,7 +117,8 @@ def _files(path: Path) -> list[Path]:
     scenarios = list(_scenario_files(path))
     taken = _used_by_scenario(path / SCENARIO_FILE)
     loose = sorted(file for suffix in LOG_SUFFIXES for file in path.glob(f"[!.]*{suffix}") if not file.is_dir())
-    return [*(file for file in loose if file not in taken), *scenarios] or [path]
+    logs = (file for file in loose if file not in taken and not file.name.endswith(".tar.gz"))  # that is a log's sdist
+    return [*logs, *scenarios] or [path]
 
 
 def _scenario_files(top: Path) -> Iterator[Path]:

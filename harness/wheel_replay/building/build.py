@@ -23,7 +23,7 @@ from wheel_replay.planning.planner import todays_plan
 from wheel_replay.planning.system_packages import shown_lack, supplied
 from wheel_replay.replay import diagnosis
 from wheel_replay.replay.builder import Attempt, Builder
-from wheel_replay.replay.conclusion import blocked_download
+from wheel_replay.replay.conclusion import blocked_download, unfit_rust, unrunnable_code
 from wheel_replay.replay.explain import explain_build
 from wheel_replay.replay.methods import PLAIN
 from wheel_replay.replay.pursuit import MAX_MENDINGS
@@ -87,8 +87,8 @@ def _attempts(builder: Builder, plan: Plan) -> Iterator[Attempt]:
 
 def _report(attempt: Attempt, folder: BuildFolder, sources: Sources) -> BuildReport:
     if attempt.wheel is None:
-        if blocked := blocked_download(attempt):
-            raise blocked
+        if shortfall := blocked_download(attempt) or unfit_rust(attempt) or unrunnable_code(attempt):
+            raise shortfall
         failure = attempt.spec.failure
         if reason := hindrance(attempt.spec, like_original=bool(failure and is_piwheels_policy(failure))):
             raise ShortfallError(reason)

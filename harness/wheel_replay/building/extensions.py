@@ -12,7 +12,7 @@ from wheel_replay.compare.elf import describe_extensions
 from wheel_replay.errors import ShortfallError
 from wheel_replay.planning.plan import Plan
 from wheel_replay.planning.roots import recipe_named
-from wheel_replay.planning.wheels import with_dependencies
+from wheel_replay.planning.wheels import lacking_dependencies, with_dependencies
 from wheel_replay.replay.builder import Builder
 from wheel_replay.replay.jobs import agent_container, run_command
 from wheel_replay.replay.methods import Method
@@ -55,13 +55,14 @@ def smoke_test(builder: Builder, plan: Plan, wheel: Path, extensions: Sequence[E
     modules = tuple(dict.fromkeys(_modules(describe_wheel(wheel).members)))
     if extensions and recipe_named(plan.root).python != plan.python:
         return Smoke(None, modules, (), f"No ARM build of Python {plan.python} was to be had, to import ARM code with.")
-    libraries = {package for each in extensions for package in each.libraries.values() if package}
-    packages = tuple(sorted(libraries - {"libc6", "libgcc-s1"}))
     bare = plan._replace(isolated=False, tools={}, apt=(), rust=None, clock=None)
     provision = Provision(inputs, builder.engine(plan), bare, Method("smoke", toolchain=False), None)
     wheels = with_dependencies(
         inputs, bare, store_sdist(sources, plan.package, plan.version, wheel.name, wheel.read_bytes())
     )
+    theirs = (each for other in wheels[1:] for each in extensions_of(inputs.fetch(other), plan, sources))
+    libraries = {package for each in (*extensions, *theirs) for package in each.libraries.values() if package}
+    packages = tuple(sorted(libraries - {"libc6", "libgcc-s1"}))
     root, layers = provision.root, provision.layers(installed=tuple(wheels))
     if packages:
         layers += (root.layer("libraries", root.debs(f"bare {' '.join(packages)}", packages, present=root.base_debs)),)
@@ -69,6 +70,8 @@ def smoke_test(builder: Builder, plan: Plan, wheel: Path, extensions: Sequence[E
     command = ["python3", "-c", _IMPORT_EACH, *modules]
     ending, output = run_command(builder.engine(plan), agent_container(layers), sources.settings, command)
     error = "".join(output.strip().splitlines()[-1:])[:500] or f"Python ended with status {ending.status}"
+    if ending.status and "No module named" in error and (lacking := lacking_dependencies(inputs, bare, wheels)):
+        return Smoke(None, modules, packages, f"No ARM wheel of {', '.join(lacking)} was to be had ({error}).")
     return Smoke(ending.status == 0, modules, packages, error if ending.status else None)
 
 

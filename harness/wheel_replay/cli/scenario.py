@@ -11,6 +11,7 @@ from wheel_replay.cli.output import ProgressLine
 from wheel_replay.cli.reporting import print_outcome
 from wheel_replay.errors import InputError, ShortfallError
 from wheel_replay.options import Options
+from wheel_replay.replay.preparation import sdist_beside
 from wheel_replay.scenarios.lock import lock_path
 from wheel_replay.scenarios.writing import refuse_to_overwrite, scenario_files, scenario_text
 from wheel_replay.settings import Settings
@@ -32,7 +33,8 @@ def command(
     if original.scenario:
         raise InputError(f"{log} is a scenario already", f"Give its log, {original.name}.")
     masked = original.without_secrets()
-    files = scenario_files(masked, options)
+    sdists = filter(None, map(sdist_beside, original.builds(package)))
+    files = scenario_files(masked, options) | {sdist.name: sdist.read_bytes() for sdist in sdists}
     if not force:
         refuse_to_overwrite(out, {SCENARIO_FILE: None, lock_path(path).name: None, **files})
     with ProgressLine() as progress:

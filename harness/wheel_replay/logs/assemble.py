@@ -123,6 +123,8 @@ def _pip_range(facts: RunFacts, package: Package, events: Sequence[Event]) -> to
 def _isolated(package: Package) -> tuple[bool, Evidence] | None:
     if "build-dependencies" in package.phases:
         return True, Evidence("stated", package.phases["build-dependencies"])
+    if asked := next((event for event in package.events if event.text.startswith("Getting requirements to b")), None):
+        return True, Evidence("inferred", asked.line, "pip asks a backend for its requirements only in isolation")
     line = package.phases.get("metadata") or package.phases.get("wheel")
     if line and package.filename:
         return False, Evidence("inferred", line, "pip installed no build requirements before this")

@@ -65,6 +65,13 @@ def with_dependencies(inputs: Inputs, plan: Plan, wheel: Artifact) -> list[Artif
     return wheels
 
 
+def lacking_dependencies(inputs: Inputs, plan: Plan, wheels: list[Artifact]) -> list[str]:
+    """Those that `with_dependencies` found no wheel of."""
+    present = {*plan.tools, *(wheel.name for wheel in wheels)}
+    needed = (each for wheel in wheels for each in _dependencies(inputs, wheel, plan.python))
+    return sorted({requirement for name, requirement in needed if name not in present})
+
+
 def _dependencies(inputs: Inputs, wheel: Artifact, python: str) -> list[tuple[str, str]]:
     def read() -> list[tuple[str, str]]:
         import zipfile

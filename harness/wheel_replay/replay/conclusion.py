@@ -1,5 +1,6 @@
 """Keeps a replay's files, and draws its Result."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,6 +15,9 @@ from wheel_replay.result import KeptWheel, Result
 from wheel_replay.spec import BuildSpec
 
 REPLAY_LOG = "replay.log"
+_ARM_CODE = (
+    r"wrong ELF class|Exec format error|(?:Downloading|Using cached) \S+armv[67]l\.whl|_cffi_backend|_multiarray_umath"
+)
 
 
 def keep_log(log: bytes, path: Path) -> str:
@@ -48,6 +52,30 @@ def blocked_download(attempt: Attempt) -> WheelReplayError | None:
     )
 
 
+def unrunnable_code(attempt: Attempt) -> WheelReplayError | None:
+    """For a failure that a stand-in interpreter may have caused: it cannot import an ARM extension."""
+    failure = attempt.spec.failure
+    if failure is None or "python" not in attempt.environment.stand_ins:
+        return None
+    if not any(re.search(_ARM_CODE, event.text) for event in attempt.spec.events if event.kind != "compile"):
+        return None
+    return WheelReplayError(
+        f"The build failed on a stand-in for Python {attempt.plan.python}, which cannot import its ARM code",
+        "Let wheel-replay reach an archive with that Python for ARM, or replay on another with --python.",
+    )
+
+
+def unfit_rust(attempt: Attempt) -> WheelReplayError | None:
+    """A package is not to blame for refusing a toolchain that we took for want of the right one."""
+    failure = attempt.spec.failure
+    if not (failure and failure.signature == "old-rust" and any(each.kind == "rust" for each in attempt.deviations)):
+        return None
+    return WheelReplayError(
+        f"The package needs a newer Rust than Debian's {attempt.environment.tools['rustc']}, the only one to be had",
+        "Name a server of toolchains in RUSTUP_DIST_SERVER, or take a newer root.",
+    )
+
+
 def conclude(spec: BuildSpec, finding: Finding, original_wheel: Path | None, out: Path) -> Result:
     trial, attempt = finding.trial, finding.trial.attempt
     deviations = (*attempt.deviations, *finding.deviations)
@@ -61,6 +89,8 @@ def conclude(spec: BuildSpec, finding: Finding, original_wheel: Path | None, out
     judgement = judge(facts)
     # A build that went on without its download has passed only if nothing turned out to depend on it.
     blocked = None if judgement.verdict in ("identical", "equivalent") else blocked_download(attempt)
+    blocked = blocked or (unrunnable_code(attempt) if trial.logs.ending else None)
+    blocked = blocked or (unfit_rust(attempt) if judgement.verdict == "different" else None)
     if blocked:
         judgement = judge(facts._replace(shortfall=f"{blocked.message}."))
     (out / "log.diff").write_text(unified(trial.logs.rows), encoding="utf-8")

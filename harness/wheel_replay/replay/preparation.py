@@ -56,17 +56,25 @@ def _sdist(spec: BuildSpec, inputs: Inputs) -> Artifact | None:
     if version is None:
         raise UnavailableError(f"The log does not say which version of {spec.package} it built")
 
-    def fetch() -> list[Artifact]:
-        beside = Path(spec.log).with_name(logged.filename) if logged and Path(spec.log).is_file() else None
-        if beside and logged and "sha256" in logged.hashes and beside.is_file():  # as `build` leaves it
-            check_hashes(beside, logged.hashes, beside.name, "the log")
-            return [store_sdist(inputs.sources, spec.package, version, beside.name, beside.read_bytes())]
-        return [inputs.sources.index.fetch_sdist(spec.package, version, logged, vendor=inputs.vendor)[0]]
-
-    (sdist,) = inputs.choose("sdist", fetch)
+    own = None
+    if logged and (beside := sdist_beside(spec)):
+        check_hashes(beside, logged.hashes, beside.name, "the log")
+        own = store_sdist(inputs.sources, spec.package, version, beside.name, beside.read_bytes())
+    (sdist,) = inputs.choose(
+        "sdist",
+        lambda: [own or inputs.sources.index.fetch_sdist(spec.package, version, logged, vendor=inputs.vendor)[0]],
+    )
     if "sdist" in inputs.lock and logged:
         check_hashes(inputs.fetch(sdist), logged.hashes, sdist.path, "the log")
     return sdist
+
+
+def sdist_beside(spec: BuildSpec) -> Path | None:
+    """An sdist that no index has lies beside its log, as `build` leaves it."""
+    if not (spec.sdist and "sha256" in spec.sdist.hashes and Path(spec.log).is_file()):
+        return None
+    beside = Path(spec.log).with_name(spec.sdist.filename)
+    return beside if beside.is_file() else None
 
 
 def store_sdist(sources: Sources, package: str, version: str, filename: str, data: bytes) -> Artifact:

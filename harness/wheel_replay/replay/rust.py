@@ -39,8 +39,10 @@ class Rust:
             yield Deviation(
                 "rust", f"Rust {self._wanted} could not be had, so Debian's {self.version} served.", "compiled"
             )
-        elif self._wanted is None and self._plan.piwheels and self._toolchain[0].kind == "deb":
-            yield Deviation("rust", f"Debian's Rust {self.version} served for the builders' own.", "compiled")
+        elif self._wanted is None and self._toolchain[0].kind == "deb":
+            # Another machine may well have had the distribution's; piwheels' builders have rustup's.
+            message = f"No server of Rust toolchains could be asked, so Debian's Rust {self.version} served."
+            yield Deviation("rust", message, "compiled" if self._plan.piwheels else "nothing")
         if self._plan.piwheels and self._crates:
             message = "The crates lay in another folder than on the builders, and its name goes into compiled code."
             yield Deviation("path", message, "compiled")

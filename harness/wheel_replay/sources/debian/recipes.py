@@ -69,4 +69,4 @@ def suite_of_compiler(comment: str) -> Recipe | None:
         for vendor, version in compilers
         if vendor.lower() == recipe.distribution and f"{version}.".startswith(f"{recipe.gcc}.")
     )
-    return max(fitting, key=lambda recipe: recipe.released, default=None)
+    return max(fitting, key=lambda recipe: (recipe.released, recipe.distribution == "raspbian"), default=None)
