@@ -54,6 +54,25 @@ def test_everyday_words_name_nothing():
     assert cause("Error: could not find the shared library", "Error: a patch is required") == ("unknown", None)
 
 
+@pytest.mark.parametrize(
+    "output",
+    [
+        ["Unable to open docs/intro.rst", "ValueError: bad option"],
+        ["Unable to open docs/intro.rst", *(f"step {number}" for number in range(9))],
+        ["RuntimeError: Unable to find version string."],
+        ["RuntimeError: This package requires Windows"],
+        ['File "/usr/lib/python3.11/runpy.py", line 9, in run', "KeyError: '__version__'"],
+        ['File "/x/site-packages/setuptools/a.py", line 9, in run', 'File "setup.py", line 2, in f', "TypeError: no"],
+    ],
+)
+def test_a_guess_needs_the_last_words_to_fit(output):
+    assert cause(*output) == ("unknown", None)
+
+
+def test_a_guess_gives_way_to_any_other_match():
+    assert cause("/bin/sh: 1: swig: not found", "Exception: please set DEP_HOME") == ("missing-tool", "swig")
+
+
 def test_the_first_error_is_the_root_even_if_printed_twice():
     once = ["running build_ext", BAD_CODE, "c.c:2:1: error: expected ')'", GCC_FAILED]
     failure = failure_of(*once, *once)

@@ -40,6 +40,13 @@ def test_remedy(name, part):
     assert part in advice_for(name)
 
 
+@pytest.mark.parametrize(("name", "needs_older"), [("use-2to3", True), ("pip-private", True), ("extern", False)])
+def test_a_pin_that_cannot_run_on_this_python_says_so(name, needs_older):
+    failure = find_failure(events(EXAMPLES[name][2]), "demo", None)
+    advice = remedy(failure, BuildSpec(log="build.log", package="demo", python="3.13"), lambda failure: None)
+    assert ("on Python 3.11 or older" in advice) == needs_older
+
+
 def test_the_table_wins_over_contents():
     assert remedy(lacking("header", "portaudio.h"), SPEC, lambda failure: "x") == "sudo apt install portaudio19-dev"
     assert remedy(lacking("header", "dep.h"), SPEC, lambda failure: "libdep-dev") == "sudo apt install libdep-dev"

@@ -84,6 +84,29 @@ def test_link_lines_cost_no_memory_and_keep_line_numbers_true(tmp_path):
     assert spec.events[-1].line == small.events[-1].line + 50_000
 
 
+REMARK = """\
+  In file included from a.c:2:
+  a.h: In function 'run':
+  a.h:7:5: warning: unused variable 'n' [-Wunused-variable]
+      7 |     int n;
+        |         ^
+  a.h:3:1: note: declared here
+"""
+
+
+@pytest.mark.parametrize("stamp", ["", "2024-09-01T10:00:00,000 "])
+def test_a_flood_of_warnings_loses_no_step_and_no_error(stamp, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_KEPT_WARNINGS", 100)
+    middle = "  gcc -c b.c -o b.o\n  b.c: In function 'go':\n  b.c:1:2: error: no: warning: x\n      1 | go(\n"
+    flood = REMARK * (limits.MAX_KEPT_WARNINGS + 3000)
+    text = COLLECT + BUILD + flood + middle + REMARK * 5000 + SUCCESS
+    spec = read("".join(stamp + line for line in text.splitlines(keepends=True)))
+    kept = [(event.line, event.text) for event in spec.events if "b.c" in event.text or "go(" in event.text]
+    assert kept == list(enumerate(map(str.strip, middle.splitlines()), (COLLECT + BUILD + flood).count("\n") + 1))
+    assert spec.outcome == "success"
+    assert len(spec.events) < 6 * (limits.MAX_KEPT_WARNINGS + 2000)
+
+
 def cpu_time(text):
     times = []
     for _ in range(2):

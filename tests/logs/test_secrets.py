@@ -22,8 +22,8 @@ TOKEN = "s3cr3t-s3cr3t-s3cr3t"
         ),
         ('"GET /a.zip?X-Amz-Signature={} HTTP/1.1"', '"GET /a.zip?X-Amz-Signature=**** HTTP/1.1"'),
         ("https://index.example/t/{}/simple", "https://index.example/t/****/simple"),
-        ("https://pypi.index.example/{}/me/", "https://pypi.index.example/****/me/"),
-        ("https://hosted.example/{}/me/", "https://hosted.example/****/me/"),
+        ("https://index.example/1aBcD-xYzabcdefghijklmno/me/", "https://index.example/****/me/"),
+        ("https://index.example/qTxWbnRkeLpaZuvm/me/python/simple/", "https://index.example/****/me/python/simple/"),
     ],
 )
 def test_secrets_are_masked(url, masked):
@@ -32,7 +32,13 @@ def test_secrets_are_masked(url, masked):
 
 @pytest.mark.parametrize(
     "text",
-    ["https://pypi.example:443/a@b", "https://git.example/a.git@main", "me@mail.example https://a.example/?page=2"],
+    [
+        "https://pypi.example:443/a@b",
+        "https://git.example/a.git@main",
+        "me@mail.example https://a.example/?page=2",
+        "https://git.example/RaspberryPiFoundation/python3-gpio-examples/",
+        "https://git.example/python3-gpio-examples/Library-2024-Final/",
+    ],
 )
 def test_other_text_stays(text):
     assert redact(text) == text

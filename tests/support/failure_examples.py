@@ -122,6 +122,9 @@ ModuleNotFoundError: No module named 'pip.req'
 pip-private | build-tool-incompatible | pip
 AttributeError: 'ParsedRequirement' object has no attribute 'req'
 
+pip-session | build-tool-incompatible | pip
+TypeError: parse_requirements() missing 1 required positional argument: 'session'
+
 pip-metadata | build-tool-incompatible | pip
 Please use pip<24.1 if you need to use this version.
 ERROR: No matching distribution found for demo==1.0
@@ -409,6 +412,41 @@ linker-input | compile-error | vendor/libdep.so
 
 crate | compile-error | dep
 error: could not compile `dep` (lib)
+
+compiler-driver | compile-error | -mfloat-abi=hard
+cc1: error: '-mfloat-abi=hard': selected architecture lacks an FPU
+
+no-source-named | compile-error | DEP_FLAG
+error: 'DEP_FLAG' was not declared in this scope
+
+raised-in-tool | build-tool-incompatible | setuptools
+File "/usr/lib/python3/dist-packages/setuptools/dist.py", line 9, in run_command
+TypeError: run() takes 1 positional argument but 2 were given
+
+setup-keyword | build-tool-incompatible | setuptools
+error in demo setup command: 'package_data' must be a dictionary
+
+python-2-types | python-incompatible | python
+TypeError: cannot use a string pattern on a bytes-like object
+
+exec-locals | python-incompatible | python
+File "/usr/lib/python3.13/runpy.py", line 9, in run
+KeyError: '__version__'
+
+absent-file | missing-file | docs/intro.rst
+RuntimeError: Unable to open docs/intro.rst
+
+absent-makefile | missing-file | Makefile
+make: *** No targets specified and no makefile found.  Stop.
+
+asks-for-module | missing-module | helper
+ImportError: This setup script needs helper to run
+
+asks-for-library | missing-library | DepKit
+Giving up: DepKit 2.1 headers are required
+
+asks-for-location | missing-library | DEP
+Exception: please set DEP_HOME
 """
 
 

@@ -1,34 +1,24 @@
 """Bytes to text, in pieces that end at a line break."""
 
 import codecs
+import json
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 from typing import BinaryIO
 
-from charset_normalizer import from_bytes
-
 from wheel_replay.errors import InputError
 from wheel_replay.logs import limits
 
 _CHUNK_SIZE = 1 << 18
-_SAMPLE_SIZE = 512
 _GZIP_MAGIC = b"\x1f\x8b"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
-_NON_ASCII = bytes(range(0x80, 0x100))
 
 
 def decode(stream: BinaryIO) -> Iterator[str]:
     chunks = _capped(_unpacked(stream))
     head = next(chunks, b"")
-    # The sample must not end inside a character. Colours and progress bars look like a mess, hence the threshold.
-    match = from_bytes(
-        head[:_SAMPLE_SIZE].rstrip(_NON_ASCII), cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise InputError("this is not a text file, so it is no pip log")
-    return _whole_lines(codecs.iterdecode(chain([head], chunks), match.encoding, errors="replace"))
+    return _whole_lines(codecs.iterdecode(chain([head], chunks), json.detect_encoding(head), errors="replace"))
 
 
 def _unpacked(stream: BinaryIO) -> Iterator[bytes]:

@@ -8,6 +8,7 @@ MAX_LINE_LENGTH = 32 * MB  # a log that lost its line breaks is one line
 # What is left once the index's link lines are dropped. It all stays in memory.
 MAX_KEPT_LINES = 1_000_000
 MAX_KEPT_LENGTH = 128 * MB
+MAX_KEPT_WARNINGS = 20_000  # a compiler's. Later ones are dropped, and the log is still read
 MAX_RUNS = 20_000
 MAX_PACKAGES_IN_A_RUN = 20_000
 

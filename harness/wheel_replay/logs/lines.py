@@ -10,6 +10,7 @@ from wheel_replay.logs import collapsed, powershell
 from wheel_replay.logs.limits import Allowance
 from wheel_replay.logs.links import Block, without_links
 from wheel_replay.logs.prefixes import PIP_STAMP, prefix_pattern, seconds
+from wheel_replay.logs.remarks import without_surplus_remarks
 from wheel_replay.logs.secrets import redact
 
 Stamp = Literal["seconds", "milliseconds"]
@@ -34,7 +35,7 @@ def read_lines(pieces: Iterable[str]) -> Iterator[Line]:
     """Every line that is not blank. The whole log is measured first, so that a refusal is quick."""
     allowance = Allowance()
     blocks: deque[Block] = deque()
-    for block in without_links(pieces):
+    for block in without_surplus_remarks(without_links(pieces)):
         allowance.spend(block.line_count, len(block.text))
         blocks.append(block._replace(text=_plain(block.text)))
     stamped = bool(blocks and PIP_STAMP.match(blocks[0].text))

@@ -1,7 +1,7 @@
 """Drops the index's link lines, which are nearly all of a log, a whole listing at a time."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
 # One match takes a listing. Each group is left at the last line of its sort, and those lines are kept: they tell the
@@ -26,15 +26,21 @@ class Block(NamedTuple):
 def without_links(pieces: Iterable[str]) -> Iterator[Block]:
     number = 1
     for piece in pieces:
-        position = 0
-        for start, end in _kept_spans(piece):
-            number += piece.count("\n", position, start)
-            text = piece[start:end]
-            count = text.count("\n")
-            if count:
-                yield Block(number, count, text)
-            number += count
-            position = end
+        number = yield from blocks_of(piece, _kept_spans(piece), number)
+
+
+def blocks_of(piece: str, spans: Iterable[tuple[int, int]], number: int) -> Generator[Block, None, int]:
+    """The spans of a text whose first line has that number. Returns the number of the line after the last span."""
+    position = 0
+    for start, end in spans:
+        number += piece.count("\n", position, start)
+        text = piece[start:end]
+        count = text.count("\n")
+        if count:
+            yield Block(number, count, text)
+        number += count
+        position = end
+    return number
 
 
 def _kept_spans(piece: str) -> Iterator[tuple[int, int]]:

@@ -60,9 +60,9 @@ def find_failure(events: Sequence[Event], package: str, python: str | None) -> F
 
 def _matches(step: Step, package: str) -> Iterator[_Match]:
     for row in SIGNATURES:
-        if row.given and not compiled(row.given).search(step.text):
+        if row.given and not step.search(row.given):
             continue
-        for found in compiled(row.pattern).finditer(step.text):
+        for found in step.matches(row.pattern):
             index = step.index_at(found.end())
             if cause := cause_of(row, next(filter(None, found.groups()), None), package):
                 yield _Match(row, cause, _rank(row, step, index), index, step.stage_of(index))
@@ -73,20 +73,22 @@ def _rank(row: Signature, step: Step, index: int) -> Rank:
         return row.rank
     line, *following = step.lines[index : index + 2]
     if compiled(_PROBE).search(line) or compiled(_WARNING).match(line):
-        return Rank.HINT
+        return min(row.rank, Rank.HINT)
     was_handled = any(text.startswith("During handling of") for text in following)
     return min(row.rank, Rank.SYMPTOM) if was_handled else row.rank
 
 
 def _root_cause(matches: list[_Match], step: Step, last_words: LastWords) -> _Match | None:
     def is_credible(match: _Match) -> bool:
+        if match.rank == Rank.GUESS:
+            return match.position in last_words.closing
         if match.stage < last_words.stage:
             return match.rank > Rank.HINT and not last_words.has_own_error
         return match.rank > Rank.HINT or not last_words.is_programming_error
 
     def weight(match: _Match) -> tuple[int, ...]:
-        if match.rank == Rank.HINT:
-            return 0, not compiled(_WARNING).match(step.lines[match.position]), match.position
+        if match.rank <= Rank.HINT:
+            return 0, match.rank, not compiled(_WARNING).match(step.lines[match.position]), match.position
         # Of sure lines the first is the root, and the rest follow from it.
         return 1, match.stage, match.rank, -match.position
 

@@ -118,7 +118,6 @@ LIBRARIES = _by_name("""
     liblapacke-dev lapacke lapacke.h
     liblcms2-dev lcms2 lcms2.h
     libldap2-dev ldap lber ldap.h lber.h
-    liblgpio-dev lgpio lgpio.h
     liblzma-dev lzma lzma.h
     libmariadb-dev mariadb mariadb/
     libmpfr-dev mpfr mpfr.h

@@ -17,8 +17,8 @@ _WORKS_ON = r"(?:Collecting|Building wheel for|Running setup\.py \w+ for) <name>
 
 def failed_dependency(failure: Failure, before: Sequence[Event], step: Step, package: str) -> str | None:
     """The innermost package that pip was working on, unless it is the package itself."""
-    setup_requires = compiled(_SETUP_REQUIRES_FAILED).search(step.text)
-    if not (setup_requires or failure.phase == "build-dependencies" or compiled(_NESTED_PIP_FAILED).search(step.text)):
+    setup_requires = step.search(_SETUP_REQUIRES_FAILED)
+    if not (setup_requires or failure.phase == "build-dependencies" or step.search(_NESTED_PIP_FAILED)):
         return None
     if failure.kind == "no-distribution":
         name = failure.subject

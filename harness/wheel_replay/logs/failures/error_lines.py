@@ -5,6 +5,7 @@ from wheel_replay.logs.failures.signature import compiled
 from wheel_replay.logs.failures.step import Step
 
 _SHOWN = 3
+_CLOSING_LINES = 6
 _ERROR = (
     r"(?-i:[\w.]*(?:Error|Exception|NotFound|Exit)(?::|$))|(?:[\w .:/-]{0,120}: |\W{1,4})?(?:fatal|error)\b(?!\.)"
     r"|CMake Error"
@@ -50,6 +51,10 @@ class LastWords:
         self.stage = step.stage_of(errors[-1] if errors else len(step.lines))
         self._errors = [index for index in errors if step.stage_of(index) == self.stage]
         self._own = [index for index in self._errors if not compiled(_ECHO).match(step.lines[index])]
+        # The last error and the rest of its message. A setup.py that prints and exits reports no error.
+        last = self._own[-1:] or self._errors[:1]
+        after = [index for index in self._printed if not last or index >= last[0]]
+        self.closing = after[:_CLOSING_LINES] if last else after[-_CLOSING_LINES:]
 
     @property
     def has_own_error(self) -> bool:

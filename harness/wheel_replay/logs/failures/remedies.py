@@ -85,7 +85,15 @@ def _add_module(failure: Failure, spec: BuildSpec) -> str:
 def _pin(tool: str, pin: str | None, failure: Failure, spec: BuildSpec) -> str:
     if pin is None:
         return f"Find the release of {_quoted(tool)} to pin: wheel-replay bisect {_quoted(spec.log)}"
-    return f"Build with {_quoted(pin)}: {_build_beside(_quoted(pin), failure, spec)}"
+    where = " on Python 3.11 or older" if _needs_older_python(pin, spec.python) else ""
+    return f"Build with {_quoted(pin)}{where}: {_build_beside(_quoted(pin), failure, spec)}"
+
+
+def _needs_older_python(pin: str, python: str | None) -> bool:
+    """setuptools before 66.1 and pip before 23.1 cannot start on Python 3.12."""
+    bound = re.fullmatch(r"(setuptools|pip)<(\d+)", pin)
+    is_new_python = bool(python and re.fullmatch(r"3\.(?:1[2-9]|[2-9]\d)", python))
+    return bool(bound and is_new_python and int(bound[2]) <= {"setuptools": 66, "pip": 23}[bound[1]])
 
 
 def _build_beside(requirement: str, failure: Failure, spec: BuildSpec) -> str:

@@ -11,6 +11,7 @@ from wheel_replay.spec import FailureKind
 class Rank(IntEnum):
     """How much a match says. The highest rank in the failed step wins."""
 
+    GUESS = 0  # counts only in the build's last words
     HINT = 1  # builds also print this and carry on, or the wording is loose
     SYMPTOM = 2  # fatal, but often the result of something that a better line names
     CAUSE = 3
@@ -41,7 +42,12 @@ _SHORTHAND = {
 
 
 @cache
-def compiled(pattern: str) -> re.Pattern[str]:
+def expanded(pattern: str) -> str:
     for short, long in _SHORTHAND.items():
         pattern = pattern.replace(short, long)
-    return re.compile(pattern.replace(" ", r"\s"), re.IGNORECASE | re.MULTILINE)
+    return pattern
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(expanded(pattern).replace(" ", r"\s"), re.IGNORECASE | re.MULTILINE)

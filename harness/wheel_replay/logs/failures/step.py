@@ -1,10 +1,12 @@
 """Narrows a build's events to what the failed step printed."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 
-from wheel_replay.logs.failures.signature import compiled
+from wheel_replay.logs.failures.prefilter import folded, may_match
+from wheel_replay.logs.failures.signature import compiled, expanded
 from wheel_replay.spec import Event
 
 # With these limits the table costs the same on a log of any size.
@@ -55,8 +57,15 @@ class Step:
         self.events = _bounded(list(_worth_reading(_unescaped(_failed_stretches(events))))) or [events[-1]]
         self.lines = [" ".join(event.text[:_LINE_LIMIT].translate(_PLAIN_QUOTES).split()) for event in self.events]
         self.text = "\n".join(self.lines)
+        self._folded = folded(self.text)
         self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
-        self._progress = [self.index_at(match.start()) for match in compiled(_PROGRESS).finditer(self.text)]
+        self._progress = [self.index_at(match.start()) for match in self.matches(_PROGRESS)]
+
+    def matches(self, pattern: str) -> Iterator[re.Match[str]]:
+        return compiled(pattern).finditer(self.text) if may_match(expanded(pattern), self._folded) else iter(())
+
+    def search(self, pattern: str) -> re.Match[str] | None:
+        return next(self.matches(pattern), None)
 
     def index_at(self, offset: int) -> int:
         return bisect_right(self._starts, offset) - 1

@@ -4,7 +4,7 @@ import sys
 
 from wheel_replay.logs.failures import debian_packages as known
 from wheel_replay.logs.failures.paths import in_source_tree, without_temporary_paths
-from wheel_replay.logs.failures.signature import Signature, compiled
+from wheel_replay.logs.failures.signature import Rank, Signature, compiled
 from wheel_replay.logs.failures.signatures import own_words
 from wheel_replay.spec import FailureKind
 
@@ -25,12 +25,14 @@ _PYTHON_3_MODULES = """
 _STANDARD_MODULES = sys.stdlib_module_names.union(_PYTHON_2_MODULES.split(), _PYTHON_3_MODULES.split())
 _BUILD_MODULES = {
     name.lower(): name
-    for name in ("Cython", "cffi", "numpy", "pybind11", "scipy", "setuptools", "setuptools_rust", "tensorflow", "torch")
+    for name in (*known.MODULES, "PyQt4", "PyQt5", "pbr", "pythran", "sip", "tensorflow", "torch")
+    if name not in ("apt", "distutils", "pip", "wheel", "yaml")  # in prose these mean something else
 } | {"pytorch": "torch"}
 _TOOL_ALIASES = {"rust": "rustc", "pkgconfig": "pkg-config", "unix makefiles": "make", "cc": "gcc", "c++": "g++"}
 _EVERYDAY_WORDS = """
-    a an any ar c cap development dynamic file following go is it ld necessary node one or patch python python3 required
-    runtime shared some standard static system that the this usb was z
+    a an any ar c cap development dynamic file following go is it ld linux mac macos necessary node one or os osx patch
+    python python2 python3 raspberry required runtime shared some standard static system that the this usb version was
+    windows z
 """
 
 
@@ -38,7 +40,8 @@ def cause_of(row: Signature, caught: str | None, package: str) -> Cause | None:
     """None where the match says nothing after all."""
     if not caught:
         return row.kind, row.subject
-    if row in own_words.ROWS and caught.rstrip(".").lower() in _EVERYDAY_WORDS.split():
+    is_prose = row in own_words.ROWS or row.rank == Rank.GUESS
+    if is_prose and caught.rstrip(".").lower() in _EVERYDAY_WORDS.split():
         return None
     if row.kind == "unknown":
         return _known_thing(caught.rstrip("."))

@@ -11,8 +11,9 @@ from wheel_replay.logs.failures.signatures import (
     own_words,
     programs,
     pythons,
+    shapes,
 )
 
-_TABLES = (machine, build_tools, pythons, libraries, programs, modules, files, own_words, compilers)
+_TABLES = (machine, build_tools, pythons, libraries, programs, modules, files, own_words, compilers, shapes)
 SIGNATURES: tuple[Signature, ...] = tuple(row for table in _TABLES for row in table.ROWS)
 BY_NAME = {row.name: row for row in SIGNATURES}

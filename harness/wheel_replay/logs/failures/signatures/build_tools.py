@@ -20,12 +20,12 @@ ROWS = (
     _setuptools("pkg-resources", "<82", rf"{_NO_MODULE}pkg_resources\b"),
     _setuptools("test-command", "<72", rf"{_NO_MODULE}setuptools\.command\.test\b"),
     _setuptools("extern", "<71", rf"{_NO_MODULE}setuptools\.extern|{_NO_NAME}packaging' from 'pkg_resources"),
-    _setuptools("msvccompiler", "<65", rf"{_NO_MODULE}distutils\.msvc9?compiler"),
-    _setuptools("dash-keys", "!=78.0.1", r"Invalid (?:dash-separated|uppercase) key"),
+    _setuptools("msvccompiler", "<74", rf"{_NO_MODULE}distutils\.msvc9?compiler"),
+    _setuptools("dash-keys", "<78", r"Invalid (?:dash-separated|uppercase) key"),
     _setuptools("invalid-version", "<66", r"InvalidVersion: |^(?:error: )?Invalid version: '"),
     _setuptools(
         "invalid-specifier",
-        "<66",
+        "<67",
         r"(?:_require|_requires)' must be a (?:string|dictionary)|InvalidSpecifier: |\.InvalidRequirement: ",
     ),
     _setuptools("flat-layout", "<61", r"Multiple top-level (?:packages|modules) discovered"),
@@ -62,9 +62,9 @@ ROWS = (
         "pip-private",
         "pip",
         "pip<20",
-        rf"'ParsedRequirement' object has no attribute|{_NO_MODULE}pip\._internal\.|{_NO_NAME}\w+' from 'pip\b"
-        r"|parse_requirements\(\) missing",
+        rf"'ParsedRequirement' object has no attribute|{_NO_MODULE}pip\._internal\.|{_NO_NAME}\w+' from 'pip\b",
     ),
+    _row("pip-session", "pip", None, r"parse_requirements\(\) missing"),
     _row("pip-metadata", "pip", "pip<24.1", r"Please use pip<24\.1")._replace(
         rank=Rank.OVERRIDING, given=r"^ERROR: (?:No matching distribution|.*has invalid metadata)"
     ),
@@ -82,7 +82,13 @@ ROWS = (
         "Cython<3.1",
         r"undeclared name not builtin: (?:long|unicode|basestring)$|'cpython[/.]int\.pxd' not found",
     ),
-    _row("numpy-distutils", "numpy", "numpy<1.26", rf"{_NO_MODULE}numpy\.distutils"),
+    _row(
+        "numpy-distutils",
+        "numpy",
+        None,
+        rf"{_NO_MODULE}numpy\.distutils",
+        "No NumPy has numpy.distutils from Python 3.12 on. Use a later release, or Python 3.11.",
+    ),
     _row(
         "numpy-2",
         "numpy",

@@ -37,5 +37,11 @@ ROWS = (
         r"<path>: (?:error adding symbols|file not recognized|could not read symbols): "
         r"|ld: <path>: relocation <any>can ?not be",
     ),
+    _row(
+        "compiler-driver",
+        r"^(?:cc1\w*|f951|lto1|\S*(?:gcc|g\+\+|clang)): (?:fatal )?error: (?:<any>['\"](-[\w=+.,-]+))?",
+        Rank.HINT,
+    ),
+    _row("no-source-named", r"^error: '(\w+)' (?:undeclared|was not declared)", Rank.HINT),
     _row("crate", r"^error: could not compile `<name>`", Rank.HINT),
 )

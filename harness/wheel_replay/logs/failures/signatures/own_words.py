@@ -2,11 +2,12 @@
 
 from wheel_replay.logs.failures.signature import Rank, Signature
 
-_THING = r"(?:the |a |an |required |suitable |working |valid |installed |local )*<q><name>"
-_CANNOT_FIND = (
+FILLER = r"(?:the |a |an |any |your |required |suitable |working |valid |installed |local |system )*"
+_THING = rf"{FILLER}<q><name>"
+CANNOT_FIND = (
     r"(?:(?:could|can|did)\s?not|couldn't|can't|unable to|failed to) (?:manage to )?(?:find|locate|import|detect)"
 )
-_IS_ABSENT = r"(?:is |was )?(?:not found|(?:could|can)\s?not be (?:found|located)|not installed|missing)"
+IS_ABSENT = r"(?:is |was )?(?:not found|(?:could|can)\s?not be (?:found|located)|not installed|missing)"
 
 ROWS = (
     # These count only for a name that we know.
@@ -23,8 +24,9 @@ ROWS = (
     Signature(
         "said-cannot-find",
         "unknown",
-        rf"{_CANNOT_FIND} {_THING}"
+        rf"{CANNOT_FIND} {_THING}"
         rf"|(?:please|must|need to|have to) (?:first )?(?:install|have|make sure) {_THING}"
+        rf"|\byou (?:will )?need (?!to ){_THING}|\b(?:is|are) <name>(?: \w+){{0,3}} installed\?"
         rf"|(?:error|exception): <any>\b(?:requires?|needs?|missing|no) {_THING}",
         rank=Rank.HINT,
     ),
@@ -32,28 +34,28 @@ ROWS = (
     Signature(
         "said-library",
         "missing-library",
-        rf"{_CANNOT_FIND} (?:the |a )?(?:shared )?library(?: called| named)?:?(?!\n) <q><name>"
-        rf"|{_CANNOT_FIND} {_THING}<q> (?:\w+ )?(?:librar(?:y|ies)|installation|headers)"
-        rf"|<name><q> (?:C |shared )?librar(?:y|ies) {_IS_ABSENT}"
+        rf"{CANNOT_FIND} (?:the |a )?(?:shared )?library(?: called| named)?:?(?!\n) <q><name>"
+        rf"|{CANNOT_FIND} {_THING}<q> (?:\w+ )?(?:librar(?:y|ies)|installation|headers)"
+        rf"|<name><q> (?:C |shared )?librar(?:y|ies) {IS_ABSENT}"
         r"|(?:cannot|could not|unable to) load library <q><name>",
         rank=Rank.HINT,
     ),
     Signature(
         "said-tool",
         "missing-tool",
-        rf"(?:{_CANNOT_FIND}(?: the)?|\bno) (?:command|program|executable):? ['\"`]<name>"
-        rf"|{_CANNOT_FIND} {_THING}<q> (?:command|program|executable|binary|(?:in|on) (?:the |your )?\$?PATH)"
-        rf"|<name><q> (?:command|program|executable|binary) {_IS_ABSENT}"
-        rf"|<name><q> {_IS_ABSENT} (?:in|on) (?:the |your )?\$?PATH",
+        rf"(?:{CANNOT_FIND}(?: the)?|\bno) (?:command|program|executable):? ['\"`]<name>"
+        rf"|{CANNOT_FIND} {_THING}<q> (?:command|program|executable|binary|(?:in|on) (?:the |your )?\$?PATH)"
+        rf"|<name><q> (?:command|program|executable|binary) {IS_ABSENT}"
+        rf"|<name><q> {IS_ABSENT} (?:in|on) (?:the |your )?\$?PATH",
         rank=Rank.HINT,
     ),
     Signature(
         "said-module",
         "missing-module",
         rf"(?:error|exception): (?:the )?<q><name><q> (?:standard|python) (?:module|package)\b"
-        rf"|{_CANNOT_FIND} (?:the )?(?:python )?module:? <q><name>",
+        rf"|{CANNOT_FIND} (?:the )?(?:python )?module:? <q><name>",
         rank=Rank.HINT,
-        given=rf"{_IS_ABSENT}|{_CANNOT_FIND}",
+        given=rf"{IS_ABSENT}|{CANNOT_FIND}",
     ),
     Signature(
         "configure",

@@ -9,7 +9,8 @@ _SYMBOL = r"(?-i:(_?Py(?!Array|UFunc|DataType|Init)[A-Z_]\w+))"
 _STANDARD = (
     "collections|configparser|inspect|pkgutil|platform|time|os|sys|ast|importlib|typing|asyncio|ssl|locale|base64"
     "|fractions|gettext|string|threading|unittest|urllib|subprocess|sysconfig|functools|itertools|math|re|enum|cgi"
-    "|shutil|types|contextlib|html|datetime"
+    "|shutil|types|contextlib|html|datetime|array|builtins|codecs|email|http|io|json|operator|random|socket"
+    "|tarfile|xml|zipfile|zipimport|site|tokenize|imp|gc|signal|tempfile"
 )
 
 ROWS = (
@@ -53,7 +54,8 @@ ROWS = (
         "python-incompatible",
         rf"AttributeError: module '(?:{_STANDARD})(?:\.\w+)?' has no attribute '(\w+)'"
         rf"|cannot import name '(\w+)' from '(?:{_STANDARD})(?:\.\w+)?'"
-        r"|AttributeError: '(?:(?:Raw)?ConfigParser|FileFinder|EntryPoints)' object has no attribute '(\w+)'",
+        r"|AttributeError: '(?:(?:Raw)?ConfigParser|FileFinder|EntryPoints|HTMLParser|Thread|array\.array)"
+        r"' object has no attribute '(\w+)'",
     ),
     Signature("universal-newlines", "python-incompatible", r"ValueError: invalid mode: '(r?Ub?)'"),
     Signature(
