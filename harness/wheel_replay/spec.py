@@ -128,3 +128,8 @@ class BuildSpec:
     failure: Failure | None = None
     evidence: Mapping[str, Evidence] = field(default_factory=dict)
     events: tuple[Event, ...] = field(default=(), repr=False)  # without the index's link lines
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether the logged wheel is for one platform."""
+        return self.wheel is not None and not self.wheel.filename.endswith("-any.whl")

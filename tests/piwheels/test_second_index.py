@@ -13,6 +13,7 @@ from wheel_replay.settings import Settings
 from wheel_replay.sources import Sources
 from wheel_replay.sources.http import Patience
 from wheel_replay.sources.inputs import Inputs
+from wheel_replay.sources.known import KNOWN_SOURCES
 from wheel_replay.spec import BuildRequirement
 
 NAME = "wheel_replay_test_helper"
@@ -41,7 +42,7 @@ def offer_of(cache, piwheels=None, plan=PLAN):
 
 
 def served_by_piwheels(filename):
-    url = f"https://www.piwheels.org/simple/{PROJECT}/{filename}"
+    url = f"{KNOWN_SOURCES['piwheels']}/simple/{PROJECT}/{filename}"
     return PLAN._replace(requirements=(BuildRequirement(PROJECT, "1.0", filename, url, "overlay"),))
 
 

@@ -59,7 +59,7 @@ def record(release, machine, settings, sdist=None):
     builder = Builder(Inputs(sources), Options(), canonical(name), artifact)
     setup = builder.set_up(plan, PLAIN)
     pip = ["python3", "-m", "pip", *pip_job.pip_arguments(plan), f"--wheel-dir={OUTBOX}", f"--log={OUTBOX}/build.log"]
-    command = ["sh", "-c", f'umask {machine.umask:o}; unset PYTHONHASHSEED; exec "$@" >/dev/null', "sh", *pip]
+    command = ["sh", "-c", f'cd; umask {machine.umask:o}; unset PYTHONHASHSEED; exec "$@" >/dev/null', "sh", *pip]
     gateway = builder.gateway(setup.offer, plan)
     container = setup.container._replace(check_layers=False)
     ending, _ = run_command(builder.engine(plan), container, settings, command, builder.inbox, gateway.serve)

@@ -31,7 +31,11 @@ SYSTEM_MODULES = {
     "versioneer": "versioneer",
 }
 
-VARIABLES = {"GIT_ALLOW_PROTOCOL": "file", "PIWHEELS_BUILD": "1", "OPENSSL_STATIC": "1"}
+# The variables that a build gets, and since when.
+VARIABLES = (
+    ("PIWHEELS_BUILD", "1", datetime(2022, 9, 30)),
+    ("OPENSSL_STATIC", "1", datetime(2024, 7, 31)),
+)
 MEMORY_LIMIT = 1 << 30  # bytes of data for each process
 
 

@@ -36,6 +36,7 @@ class Plan(NamedTuple):
     clock: str | None = None  # what the build's clock stands at; None is the real one
     umask: int = 0o022
     time_zone: str = "UTC"
+    locale: str = "C.UTF-8"
     deviations: tuple[Deviation, ...] = ()
 
     def with_tools(self, tools: Mapping[str, str]) -> "Plan":

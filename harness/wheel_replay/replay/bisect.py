@@ -85,7 +85,7 @@ class _Bisector:
             attempt = self._attempt(tool, version, method)
             return attempt and self._changed(attempt)
 
-        if (first := _first_change(releases, changed)) is None:
+        if (first := first_change(releases, changed)) is None:
             return None
         if not self._failed:
             return Culprit(tool, releases[first - 1], releases[first])
@@ -132,7 +132,7 @@ class _Bisector:
         return None if refused else attempt
 
 
-def _first_change(releases: list[str], changed: Callable[[str], bool | None]) -> int | None:
+def first_change(releases: list[str], changed: Callable[[str], bool | None]) -> int | None:
     """The first position that differs from position 0. Those that cannot be tried are removed from `releases`.
 
     It goes by doubling steps, so that a near boundary costs few builds, and a tool's distant past is seldom met.

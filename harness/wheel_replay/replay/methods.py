@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from wheel_replay.planning.plan import Plan
 from wheel_replay.settings import Settings
 from wheel_replay.spec import BuildSpec
 
@@ -16,14 +17,20 @@ class Method(NamedTuple):
 
 PLAIN = Method("plain")
 EMULATED = Method("emulated", shortcuts=True)
+_OTHER_COMPILER = ("platform", "suite", "distribution")
 
 
-def methods_for(spec: BuildSpec, settings: Settings) -> list[Method]:
-    if spec.wheel is None or spec.outcome != "success":
+def has_other_compiler(spec: BuildSpec, plan: Plan) -> bool:
+    """Whether the logged wheel is compiled, by a compiler that is known not to be ours. No search gets past that."""
+    return spec.is_compiled and any(each.kind in _OTHER_COMPILER for each in plan.deviations)
+
+
+def methods_for(spec: BuildSpec, plan: Plan, settings: Settings) -> list[Method]:
+    if spec.wheel is None or spec.outcome != "success" or has_other_compiler(spec, plan):
         return [PLAIN]
     if settings.emulate:
         return [EMULATED, PLAIN]
-    compiled = not spec.wheel.filename.endswith("-any.whl")
+    compiled = spec.is_compiled
     return [
         Method("stand-ins", host_python=True, host_compiler=compiled, shortcuts=True, toolchain=compiled),
         # For a build that imports ARM code, which the host's interpreter cannot.

@@ -1,6 +1,7 @@
 """The pip command of a Plan, its environment, and the job that the agent gets for it."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from wheel_replay.artifacts import Artifact
@@ -41,7 +42,14 @@ def pip_arguments(plan: Plan, target: str | None = None) -> list[str]:
 
 def build_environment(plan: Plan) -> dict[str, str]:
     """What every process of the build sees, wherever it gets its packages."""
-    return {**piwheels.VARIABLES, "PYTHONHASHSEED": str(plan.hash_seed), "TZ": plan.time_zone}
+    day = plan.index_date or datetime.max
+    return {
+        **{name: value for name, value, since in piwheels.VARIABLES if plan.piwheels and day >= since},
+        "GIT_ALLOW_PROTOCOL": "file",  # piwheels' policy; git would get nowhere here in any case
+        "PYTHONHASHSEED": str(plan.hash_seed),
+        "TZ": plan.time_zone,
+        "LANG": plan.locale,
+    }
 
 
 def network_environment(*, second_index: bool) -> dict[str, str]:

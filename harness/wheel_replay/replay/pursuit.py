@@ -10,7 +10,7 @@ from wheel_replay.errors import EngineError, LimitError, UnavailableError
 from wheel_replay.options import Options
 from wheel_replay.planning.plan import Plan
 from wheel_replay.replay.builder import Builder
-from wheel_replay.replay.methods import PLAIN, Method
+from wheel_replay.replay.methods import PLAIN, Method, has_other_compiler
 from wheel_replay.replay.trials import OutOfBudgetError, Trial, Trials
 from wheel_replay.result import Deviation
 from wheel_replay.spec import BuildSpec
@@ -24,6 +24,7 @@ MAX_MENDINGS = 12  # system packages added one by one
 MAX_OTHER_MACHINES = 8
 FIRST_LOOK = 0.15  # of the budget: a quick method's share before it is known to give the emulated bytes
 _MACHINE_FAULTS = ("network", "resources", "permission")
+_NO_CLOCK = Deviation("clock", "The log has no clock of pip's, so the times in the original wheel are unknown.", "hash")
 
 
 class Finding(NamedTuple):
@@ -48,7 +49,7 @@ class Pursuit:
             # The plain run has the last word on a limit or a crash too, and needs no stand-in to be had.
             with suppress(EngineError, LimitError, UnavailableError):
                 trial = self._mended(plan, method)
-                if trial.built and not trial.restored and not what_if:
+                if trial.built and not (trial.restored or trial.stamps_unknown or what_if):
                     self._explore(trial, FIRST_LOOK if not scouts else 0)
                     scouts[method] = trial
                 if hit := self.trials.hit:
@@ -61,6 +62,12 @@ class Pursuit:
         trial = self.settle(plan)
         if trial.restored or not (trial.built or (trial.attempt.wheel and self._options.original_wheel)):
             return Finding(trial)
+        if trial.stamps_unknown and not self._options.original_wheel:
+            return Finding(trial, deviations=(_NO_CLOCK,))
+        if has_other_compiler(self._spec, plan):
+            with self._budget(1.0):
+                self._searcher().examine(trial)
+            return Finding(self.trials.hit or trial)
         return self._search_through(trial, scouts)
 
     def settle(self, plan: Plan) -> Trial:
@@ -91,6 +98,8 @@ class Pursuit:
         failure = self._spec.failure
         if trial.restored or not any(trial.log_gaps) or trial.built or (failure and failure.kind in _MACHINE_FAULTS):
             return trial
+        if trial.attempt.blocked and trial.attempt.wheel is None:
+            return trial  # no other machine would get its download either
         with self._budget(1.0):
             for plan in islice(self._openings().other_machines(trial.plan), MAX_OTHER_MACHINES):
                 with suppress(EngineError, UnavailableError):

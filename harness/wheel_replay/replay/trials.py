@@ -69,6 +69,11 @@ class Trial:
         return abs(len(self.built.wheel) - self.original.wheel.size) if self.built and self.original.wheel else 0
 
     @property
+    def stamps_unknown(self) -> bool:
+        """Whether the wheel holds the time of its build, and the log gives none."""
+        return bool(self.attempt.mtimes) and not any(event.time for event in self.original.events)
+
+    @property
     def log_gaps(self) -> tuple[bool, bool, bool]:
         """Whether outcome or cause, files, and steps differ by more than a platform explains."""
         return self.logs.ending is not None, self.logs.files.gap == "other", self.logs.step_gap == "other"
