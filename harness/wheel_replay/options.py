@@ -7,6 +7,8 @@ from pathlib import Path
 
 from wheel_replay.artifacts import Artifact
 
+DISTRIBUTION = "distribution"  # in place of a tool's version: the root's own package
+
 
 @dataclass(frozen=True, kw_only=True)
 class Pins:

@@ -37,6 +37,7 @@ FailureKind = Literal[
     "permission",
     "unknown",
 ]
+MACHINE_FAULTS: frozenset[FailureKind] = frozenset({"network", "resources", "permission"})
 
 
 class Event(NamedTuple):

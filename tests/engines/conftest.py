@@ -1,8 +1,6 @@
 import pytest
 
 from support.docker_daemon import running_daemon
-from support.sdists import record
-from wheel_replay.configuration import load_settings
 
 ON_DAEMON = pytest.mark.xdist_group("docker")
 
@@ -43,8 +41,3 @@ def engine(request, monkeypatch):
         request.getfixturevalue("daemon")
     monkeypatch.setenv("WHEEL_REPLAY_ENGINE", request.param)
     return request.param
-
-
-@pytest.fixture(scope="session")
-def demo_log(tmp_path_factory):
-    return record(tmp_path_factory.mktemp("demo"), load_settings(engine="sandbox"))

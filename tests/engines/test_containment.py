@@ -67,7 +67,7 @@ def test_a_build_sees_and_changes_nothing_of_the_host(as_root, tmp_path, monkeyp
     assert (found.pop("own_file"), found.pop("own_write")) == ("ANSWER = 42\n", "1")
     assert found.pop("user") == ("0" if as_root else "1000")
     assert found.pop("interfaces") == "['lo']"
-    assert "PIWHEELS_BUILD" in found["variables"] and "a host variable" not in found.pop("variables")
+    assert "GIT_ALLOW_PROTOCOL" in found["variables"] and "a host variable" not in found.pop("variables")
     assert re.search(r"CapBnd:\s+0+\n.*NoNewPrivs:\s+1", found.pop("privileges"), re.DOTALL)
     assert found == dict.fromkeys(["file", "socket", "http", "cache", "root", "system"])
     assert not server.requests and not in_cache.exists()

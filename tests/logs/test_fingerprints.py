@@ -81,7 +81,7 @@ error: metadata-generation-failed""",
 {TEMP}unpack-y
 Building wheels for collected packages: a
 DEPRECATION: Building 'a' using the legacy setup.py bdist_wheel mechanism""",
-        "25.3": "Running command installing build dependencies for a",
+        "25.3": "Running command installing build dependencies for a\nDestination directory: /tmp/c/wheels/a7/6e/f",
     },
     fingerprints.WHEEL: {
         "0.29.0": "creating build/bdist.x/wheel/a-1.dist-info/WHEEL\nBuilding wheel for a: finished with status 'done'",

@@ -34,7 +34,6 @@ def build_wheel(folder, config_settings=None, metadata_directory=None):
 
 
 def run_pip(folder, backend):
-    pytest.importorskip("pip", reason="this environment has no pip")
     (folder / "backend.py").write_text(backend)
     (folder / "pyproject.toml").write_text('[build-system]\nrequires=[]\nbuild-backend="backend"\nbackend-path=["."]\n')
     with tarfile.open(folder / "demo-1.0.tar.gz", "w:gz") as sdist:
@@ -58,7 +57,7 @@ def test_a_success_of_the_installed_pip(tmp_path):
 
 
 def test_a_failure_of_the_installed_pip(tmp_path):
-    spec = run_pip(tmp_path, "import absent_module\n")
+    spec = run_pip(tmp_path, "def build_wheel(*_, **__):\n    import absent_module\n")
     assert (spec.outcome, spec.failure.subject) == ("failure", "absent_module")
 
 

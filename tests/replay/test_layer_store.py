@@ -7,9 +7,11 @@ from wheel_replay.progress import silent
 from wheel_replay.sources.cache import Cache
 
 
-def stored(cache, *entries, check=False):
+def stored(cache, *entries, damaged=False):
     store = LayerStore(Cache(cache), silent)
-    store.store([Layer("a" * 20, "a layer", lambda: iter(entries))], check=check)
+    layers = [Layer("a" * 20, "a layer", lambda: iter(entries))]
+    assert store.repair(layers) == damaged
+    store.store(layers)
     return store.folder / ("a" * 20)
 
 
@@ -17,7 +19,7 @@ def stored(cache, *entries, check=False):
 def test_a_damaged_layer_is_made_again_before_a_verdict_rests_on_it(tmp_path, damage):
     entry = Entry("usr/bin/tool", "file", b"the whole of it", 0o755)
     damage(stored(tmp_path, entry) / entry.path)
-    assert (stored(tmp_path, entry, check=True) / entry.path).read_bytes() == entry.data
+    assert (stored(tmp_path, entry, damaged=True) / entry.path).read_bytes() == entry.data
 
 
 def test_nothing_is_written_through_a_link(tmp_path):

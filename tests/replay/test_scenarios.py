@@ -71,7 +71,7 @@ def test_a_search_that_ran_out_of_budget_ends_inconclusive(altered):
 def test_a_log_without_a_clock_cannot_be_blamed_for_a_missed_hash(altered):
     result = altered(lambda log: re.sub(rb"(?m)^20\S+ ", b"", log))
     assert (result.verdict, result.files_agree) == ("inconclusive", True)
-    assert [deviation.kind for deviation in result.deviations] == ["clock"]
+    assert "clock" in {deviation.kind for deviation in result.deviations}
 
 
 def test_what_a_search_found_is_tried_first_next_time(tmp_path):

@@ -147,7 +147,7 @@ def test_a_spec_says_where_each_field_comes_from():
         python="3.7",
         tools={"pip": ">=20.3"},
         binary_policy=BinaryPolicy(("demo",), (), True),
-        evidence={"python": Evidence("inferred", 12, "from a path"), "pip": Evidence("stated", 1)},
+        evidence={"python": Evidence("inferred", 12, "from a path"), "tools.pip": Evidence("stated", 1)},
     )
     lines = [" ".join(line.split()) for line in unstyle(terminal.show_spec(spec)).splitlines()]
     assert "Python 3.7 (inferred, line 12: from a path)" in lines

@@ -120,7 +120,7 @@ def test_a_lock_moves_with_its_vendor_folder(folder, tmp_path):
 
 def test_a_written_scenario_reads_back_with_what_was_found(tmp_path):
     options = read_scenario(FROZEN / "scenario.toml", locked=False).options
-    found = Pins(tools={"wheel": "0.43.0"}, hash_seed=7)
+    found = Pins(tools={"wheel": "0.43.0", "setuptools": "distribution"}, hash_seed=7)
     text = scenario_text(make_result("consistent", found=found), options, "demo")
     for name, data in (scenario_files(b"log", options) | {"scenario.toml": text.encode()}).items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
@@ -128,7 +128,7 @@ def test_a_written_scenario_reads_back_with_what_was_found(tmp_path):
     scenario = read_scenario(tmp_path / "scenario.toml")
     again = scenario.options
     assert (scenario.expect, scenario.package, scenario.log.read_bytes()) == ("consistent", "demo", b"log")
-    assert (again.pins.tools, again.pins.hash_seed, again.pins.root) == ({"wheel": "0.43.0"}, 7, "bookworm")
+    assert (again.pins.tools, again.pins.hash_seed, again.pins.root) == (found.tools, 7, "bookworm")
     assert (again.with_requirements, again.apt, again.date) == (options.with_requirements, options.apt, options.date)
     contents = {path.read_bytes() for path in (again.original_wheel, *again.provide.values())}
     assert (contents, again.provide.keys()) == ({options.original_wheel.read_bytes()}, options.provide.keys())

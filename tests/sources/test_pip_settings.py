@@ -1,4 +1,3 @@
-import ast
 import os
 import subprocess
 import sys
@@ -35,10 +34,10 @@ def test_the_files_rank_as_in_real_pip(write, monkeypatch, named):
     write(".config/pip/pip.conf", "[global]\nindex-url = user%20\n")
     if named:
         monkeypatch.setenv("PIP_CONFIG_FILE", write("named.conf", "[global]\nindex-url = named\n"))
-    listed = subprocess.check_output([sys.executable, "-m", "pip", "config", "list"], text=True)
-    pips = dict(line.split("=", 1) for line in listed.splitlines())
+    ask = "from pip._internal.commands import create_command as c; print(vars(c('wheel').parse_args([])[0]))"
+    pips = subprocess.check_output([sys.executable, "-c", ask], text=True)
     for name in ("index-url", "proxy", "client-cert"):
-        assert pip_settings()[name] == ast.literal_eval(pips[f"global.{name}"])
+        assert f"'{name.replace('-', '_')}': '{pip_settings()[name]}'" in pips
 
 
 @linux_only

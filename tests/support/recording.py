@@ -9,6 +9,7 @@ import tarfile
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from wheel_replay.logs.names import canonical
 from wheel_replay.options import Options
 from wheel_replay.planning.plan import Plan
 from wheel_replay.planning.roots import choose_root
@@ -17,7 +18,7 @@ from wheel_replay.replay.builder import Builder
 from wheel_replay.replay.furnishings import OUTBOX
 from wheel_replay.replay.jobs import run_command
 from wheel_replay.replay.methods import PLAIN
-from wheel_replay.replay.preparation import canonical, store_sdist
+from wheel_replay.replay.preparation import store_sdist
 from wheel_replay.sources import Sources
 from wheel_replay.sources.inputs import Inputs
 
@@ -61,8 +62,7 @@ def record(release, machine, settings, sdist=None):
     pip = ["python3", "-m", "pip", *pip_job.pip_arguments(plan), f"--wheel-dir={OUTBOX}", f"--log={OUTBOX}/build.log"]
     command = ["sh", "-c", f'cd; umask {machine.umask:o}; unset PYTHONHASHSEED; exec "$@" >/dev/null', "sh", *pip]
     gateway = builder.gateway(setup.offer, plan)
-    container = setup.container._replace(check_layers=False)
-    ending, _ = run_command(builder.engine(plan), container, settings, command, builder.inbox, gateway.serve)
+    ending, _ = run_command(builder.engine(plan), setup.container, settings, command, builder.inbox, gateway.serve)
     wheel = next((data for file, data in ending.files.items() if file.endswith(".whl")), None)
     return Recording(ending.files["build.log"], wheel, ending.finished - ending.started)
 

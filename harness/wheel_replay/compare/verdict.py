@@ -10,11 +10,9 @@ from wheel_replay.compare.logs import LogComparison, file_list
 from wheel_replay.compare.unexplained import explaining, is_foreign, open_points
 from wheel_replay.compare.wording import named
 from wheel_replay.result import Difference
-from wheel_replay.spec import BuildSpec, Failure
+from wheel_replay.spec import MACHINE_FAULTS, BuildSpec, Failure
 
 __all__ = ["Facts", "Judgement", "hindrance", "is_piwheels_policy", "judge"]
-
-_MACHINE_FAULTS = ("network", "resources", "permission")
 
 
 def judge(facts: Facts) -> Judgement:
@@ -107,7 +105,7 @@ def is_piwheels_policy(failure: Failure) -> bool:
 
 
 def _ending_reason(original: BuildSpec, replay: BuildSpec, ending: Difference) -> str:
-    if original.failure is None or original.failure.kind not in _MACHINE_FAULTS:
+    if original.failure is None or original.failure.kind not in MACHINE_FAULTS:
         return ending.message
     if replay.failure and replay.failure.kind == original.failure.kind:
         return ending.message

@@ -3,7 +3,7 @@
 Files, the index, the log and a terminal all travel over that one channel, so an engine mounts nothing of the host.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
@@ -24,8 +24,6 @@ class Container(NamedTuple):
     command: tuple[str, ...]
     environment: Mapping[str, str]
     user_id: int = BUILDER_ID
-    # A result that no hash confirms must not rest on a damaged cache, so it pays for a check of the stored layers.
-    check_layers: bool = False
 
 
 class Channel(Protocol):
@@ -56,6 +54,9 @@ class Engine(Protocol):
     @property
     def caveats(self) -> tuple[str, ...]:
         """Which limits it cannot keep, or not exactly."""
+
+    def repair(self, layers: Iterable[Layer]) -> bool:
+        """Stores each damaged layer again, and says whether there was one. It costs a walk of the files."""
 
     def launch(self, container: Container, settings: Settings) -> AbstractContextManager[Channel]:
         """Stores the layers that it lacks and starts the container. Nothing is left running after the block."""

@@ -5,7 +5,7 @@ import socket
 import struct
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -85,6 +85,9 @@ class Docker:
             if time.time() - container["Created"] > _ABANDONED_AFTER:
                 with suppress(APIError):
                     self._api.remove_container(container["Id"])
+
+    def repair(self, layers: Iterable[Layer]) -> bool:
+        return False  # the daemon keeps its own store
 
     @contextmanager
     def launch(self, container: Container, settings: Settings) -> Iterator[Channel]:

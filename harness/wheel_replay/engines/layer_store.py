@@ -14,28 +14,36 @@ class LayerStore:
     def __init__(self, cache: Cache, progress: Progress) -> None:
         self._cache = cache
         self._progress = progress
-        self._checked: set[str] = set()
+        self._sound: set[str] = set()
         self.folder = cache.area("layers")
         self.folder.chmod(0o755)  # the sandbox of a real root runs as nobody
 
-    def store(self, layers: Iterable[Layer], *, check: bool = False) -> None:
+    def store(self, layers: Iterable[Layer]) -> None:
         for layer in layers:
-            if self._is_ready(layer, check):
+            if (self.folder / layer.key).is_dir():
                 os.utime(self.folder / layer.key)  # `cache prune` goes by last use
                 continue
             with self._cache.lock(layer.key):
-                if not self._is_ready(layer, check):
+                if not (self.folder / layer.key).is_dir():
                     self._unpack(layer)
 
-    def _is_ready(self, layer: Layer, check: bool) -> bool:
+    def repair(self, layers: Iterable[Layer]) -> bool:
+        found = False
+        for layer in filter(self._is_damaged, layers):
+            found = True
+            with self._cache.lock(layer.key):
+                if self._is_damaged(layer):
+                    self._unpack(layer)
+        return found
+
+    def _is_damaged(self, layer: Layer) -> bool:
         tree = self.folder / layer.key
-        if not tree.is_dir():
+        if layer.key in self._sound or not tree.is_dir():
             return False
-        if check and layer.key not in self._checked:
-            if self._cache.recall(_listing_key(layer)) != _listing(tree):
-                return False
-            self._checked.add(layer.key)
-        return True
+        if self._cache.recall(_listing_key(layer)) != _listing(tree):
+            return True
+        self._sound.add(layer.key)
+        return False
 
     def _unpack(self, layer: Layer) -> None:
         import shutil
@@ -51,6 +59,7 @@ class LayerStore:
             if tree.exists():
                 tree.rename(discarded)
             partial.rename(tree)
+            self._sound.add(layer.key)
         finally:
             shutil.rmtree(partial, ignore_errors=True)
             shutil.rmtree(discarded, ignore_errors=True)

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -66,9 +66,12 @@ class Sandbox:
             package, debs, vendor=self._inputs.vendor, keep=lambda path: path.startswith(wanted), variant=str(wanted)
         )
 
+    def repair(self, layers: Iterable[Layer]) -> bool:
+        return self._store.repair((self._bubblewrap, *self._qemu, *layers))
+
     @contextmanager
     def launch(self, container: Container, settings: Settings) -> Iterator[Channel]:
-        self._store.store((self._bubblewrap, *self._qemu, *container.layers), check=container.check_layers)
+        self._store.store((self._bubblewrap, *self._qemu, *container.layers))
         loader = f"{self._bubblewrap.key}/usr/lib/{self._loader}"
         command = [
             *_LAUNCHER,

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -80,6 +80,7 @@ ENGINES: dict[str, Callable[[Inputs, tuple[Layer, ...], str, float], Engine]] = 
 def _machine(engine: Engine, root: tuple[Layer, ...]) -> str:
     from threading import Timer
 
+    engine.repair(root)
     with engine.launch(Container(root, ("/usr/bin/uname", "-m"), {}), Settings()) as channel:
         timer = Timer(_PROBE_SECONDS, channel.stop)
         timer.start()
@@ -107,6 +108,9 @@ class _Probed:
         self._engine = engine
         self._shims = () if machine == MACHINE else (_uname_shim(machine),)
         self.name, self.architecture, self.caveats = engine.name, engine.architecture, engine.caveats
+
+    def repair(self, layers: Iterable[Layer]) -> bool:
+        return self._engine.repair(layers)
 
     @contextmanager
     def launch(self, container: Container, settings: Settings) -> Iterator[Channel]:

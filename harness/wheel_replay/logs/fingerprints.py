@@ -24,6 +24,7 @@ PIP_STATEMENTS = (
 # Where two rows conflict, the earlier one wins. So rows that rest on order or on absence come last.
 PIP = (
     _F(">=25.3", "\nRunning command installing build dependencies for "),
+    _F(">=25.3", "\nDestination directory: ", r"\nDestination directory: \S+/wheels/\w\w/\w\w/"),
     _F(">=25.1,<25.3", "using the legacy setup.py bdist_wheel mechanism"),
     _F(">=22.3,<23.1", "DEPRECATION: --no-binary currently disables"),
     _F(">=22.2", "\nFetched page "),

@@ -6,9 +6,9 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
 
-from wheel_replay.options import Options, Pins
+from wheel_replay.options import DISTRIBUTION, Options, Pins
 from wheel_replay.planning import roots
-from wheel_replay.planning.plan import DISTRIBUTION, Plan
+from wheel_replay.planning.plan import Plan
 from wheel_replay.planning.planner import make_plan
 from wheel_replay.planning.tools import fitting_releases, guess_tools
 from wheel_replay.planning.versions import in_range, upstream_version

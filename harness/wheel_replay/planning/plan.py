@@ -8,7 +8,6 @@ from wheel_replay.options import Pins
 from wheel_replay.result import Deviation
 from wheel_replay.spec import BuildRequirement
 
-DISTRIBUTION = "distribution"  # in place of a tool's version: the root's own package
 FULL_ROOT = "full"  # in place of a system package: all that piwheels' builders have
 ANY_RUST = "any"
 

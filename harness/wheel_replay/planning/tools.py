@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from wheel_replay.errors import UnavailableError
+from wheel_replay.options import DISTRIBUTION
 from wheel_replay.planning import piwheels
-from wheel_replay.planning.plan import DISTRIBUTION
 from wheel_replay.planning.roots import DISTRIBUTION_PIP
 from wheel_replay.planning.versions import in_range, python_key
 from wheel_replay.sources import Sources

@@ -111,10 +111,14 @@ class Builder:
         environment |= provision.environment
         if method.shortcuts:
             environment["REPLAY_SIDE_BY_SIDE"] = "1"
-        container = agent_container(layers, environment)._replace(
-            user_id=0 if plan.as_root else BUILDER_ID, check_layers=not method.shortcuts
-        )
+        else:  # a result that no hash confirms must not rest on a damaged cache
+            self.engine(plan).repair(layers)
+        container = agent_container(layers, environment)._replace(user_id=0 if plan.as_root else BUILDER_ID)
         return Setup(container, provision, offer, ready)
+
+    def repair(self, plan: Plan, method: Method) -> bool:
+        """Whether a layer of this build was damaged. It is whole afterwards."""
+        return self.engine(plan).repair(self.set_up(plan, method).container.layers)
 
     def build(self, plan: Plan, method: Method, purpose: str = "", *, trying: bool = False) -> Attempt:
         """A build that is only `trying` a variation gets little more time than those before it took."""

@@ -23,8 +23,10 @@ def bytecode_layer(
         from wheel_replay.sources.installing import MTIME  # some pips zip themselves
 
         command = ["python3", "-m", f"{AGENT_PACKAGE}.compile_bytecode", f"/{folder}"]
+        compiler = container()
+        engine.repair(compiler.layers)  # or the damage would live on in the bytecode
         # The user's limits are for the build, not for our own preparations.
-        ending, output = run_command(engine, container(), Settings(), command)
+        ending, output = run_command(engine, compiler, Settings(), command)
         if ending.status:
             raise EngineError(f"Python {python} does not run in the container: {output[-500:]}")
         with zipfile.ZipFile(io.BytesIO(ending.files["bytecode.zip"])) as archive:

@@ -1,12 +1,12 @@
 """From a log to a Plan and a Builder that has the sdist: the start of `verify`, `bisect`, `shell` and `export`."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from wheel_replay.artifacts import Artifact
 from wheel_replay.errors import UnavailableError
+from wheel_replay.logs.names import canonical
 from wheel_replay.options import Options
 from wheel_replay.planning import hints
 from wheel_replay.planning.plan import ANY_RUST, FULL_ROOT, Plan
@@ -23,10 +23,6 @@ class Prepared(NamedTuple):
     plan: Plan  # without what-if changes
     builder: Builder
     hint: hints.Hint
-
-
-def canonical(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name).lower()
 
 
 def prepare(spec: BuildSpec, options: Options, sources: Sources) -> Prepared:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from wheel_replay.artifacts import Artifact, Layer
 from wheel_replay.engines.base import Engine
-from wheel_replay.planning.plan import DISTRIBUTION, Plan
+from wheel_replay.options import DISTRIBUTION
+from wheel_replay.planning.plan import Plan
 from wheel_replay.planning.versions import upstream_version
 from wheel_replay.planning.wheels import wheel_of, with_dependencies
 from wheel_replay.replay import interpreters

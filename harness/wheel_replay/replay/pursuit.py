@@ -13,7 +13,7 @@ from wheel_replay.replay.builder import Builder
 from wheel_replay.replay.methods import PLAIN, Method, has_other_compiler
 from wheel_replay.replay.trials import OutOfBudgetError, Trial, Trials
 from wheel_replay.result import Deviation
-from wheel_replay.spec import BuildSpec
+from wheel_replay.spec import MACHINE_FAULTS, BuildSpec
 
 if TYPE_CHECKING:
     from wheel_replay.compare.variation import Variation
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 
 MAX_MENDINGS = 12  # system packages added one by one
 MAX_OTHER_MACHINES = 8
-FIRST_LOOK = 0.15  # of the budget: a quick method's share before it is known to give the emulated bytes
-_MACHINE_FAULTS = ("network", "resources", "permission")
+# A quick method may search for as long as it would take to learn whether it gives the emulated bytes at all.
+FIRST_LOOK = 30  # times its own build
 _NO_CLOCK = Deviation("clock", "The log has no clock of pip's, so the times in the original wheel are unknown.", "hash")
 
 
@@ -50,7 +50,7 @@ class Pursuit:
             with suppress(EngineError, LimitError, UnavailableError):
                 trial = self._mended(plan, method)
                 if trial.built and not (trial.restored or trial.stamps_unknown or what_if):
-                    self._explore(trial, FIRST_LOOK if not scouts else 0)
+                    self._explore(trial, 0 if scouts else min(FIRST_LOOK * trial.seconds, self._budget_left / 4))
                     scouts[method] = trial
                 if hit := self.trials.hit:
                     return Finding(hit)
@@ -65,7 +65,7 @@ class Pursuit:
         if trial.stamps_unknown and not self._options.original_wheel:
             return Finding(trial, deviations=(_NO_CLOCK,))
         if has_other_compiler(self._spec, plan):
-            with self._budget(1.0):
+            with self._budget():
                 self._searcher().examine(trial)
             return Finding(self.trials.hit or trial)
         return self._search_through(trial, scouts)
@@ -96,11 +96,11 @@ class Pursuit:
     def _on_fitting_machine(self, trial: Trial) -> Trial:
         """Where the new log shows that a guess was wrong, tries others that also fit the old one."""
         failure = self._spec.failure
-        if trial.restored or not any(trial.log_gaps) or trial.built or (failure and failure.kind in _MACHINE_FAULTS):
+        if trial.restored or not any(trial.log_gaps) or trial.built or (failure and failure.kind in MACHINE_FAULTS):
             return trial
         if trial.attempt.blocked and trial.attempt.wheel is None:
             return trial  # no other machine would get its download either
-        with self._budget(1.0):
+        with self._budget():
             for plan in islice(self._openings().other_machines(trial.plan), MAX_OTHER_MACHINES):
                 with suppress(EngineError, UnavailableError):
                     other = self._mended(plan, PLAIN)
@@ -115,7 +115,7 @@ class Pursuit:
             faithful = list(scouts)  # they cannot be told from the emulated build, nor need they be
         start = scouts[faithful[0]] if faithful else plain
         if not self._searcher().examine(plain):
-            self._explore(start, 1.0)
+            self._explore(start)
         if hit := self.trials.hit:
             return Finding(hit)
         final = self.trials.run(self.trials.closest(start.method).plan, PLAIN)
@@ -144,18 +144,18 @@ class Pursuit:
             return seen
         return diagnosis.variation_of(clocked[0], {"clock": clocked[1:]}) if clocked else None
 
-    def _explore(self, trial: Trial, share: float) -> None:
+    def _explore(self, trial: Trial, seconds: float | None = None) -> None:
         search = self._searcher()
-        with self._budget(1.0):  # the build that a prediction calls for comes first, whatever the share
-            if search.examine(trial, ("quick",) if share < 1 else ("quick", "full")):
+        with self._budget():  # the build that a prediction calls for comes first, however short the look
+            if search.examine(trial, ("quick", "full") if seconds is None else ("quick",)):
                 return
-        with self._budget(share):
+        with self._budget(seconds):
             search.explore(trial)
 
     @contextmanager
-    def _budget(self, share: float) -> Iterator[None]:
+    def _budget(self, seconds: float | None = None) -> Iterator[None]:
         started = time.monotonic()
-        self.trials.deadline = started + self._budget_left * share
+        self.trials.deadline = started + (self._budget_left if seconds is None else seconds)
         self._cut_short = None
         try:
             yield

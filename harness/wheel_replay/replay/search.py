@@ -70,19 +70,19 @@ class Search:
 
     def _candidates(self, first: Trial) -> Iterator[Trial]:
         yield first
+        # A member that holds the time would make every other change look as if it told.
+        first = self._with_stopped_clock(first)
+        yield from self._seconds(first)
         variants = {first.contents: first}
         # In Python 3.5 and older, the order of every dict follows the hash seed.
         restless = python_key(first.plan.python) < (3, 6) or self._seeded(first, 1).contents != first.contents
         if not restless:
             yield from self._tools(first, variants)
             first = min(variants.values(), key=_promise)
-        base = first
-        for base in self._clocks(first):
-            yield base
-        yield from self._seeds(base)
-        if restless or base is not first:
-            variants = {base.contents: base}
-            yield from self._tools(base, variants)
+            yield from self._seconds(first)
+        yield from self._seeds(first)
+        if restless:
+            yield from self._tools(first, variants)
         if len({trial.contents for trial in self.seeded}) > 1 and not self._is_beyond_search():
             for variant in sorted(variants.values(), key=_promise):
                 yield from self._seeds(variant)
@@ -135,25 +135,37 @@ class Search:
         variation = variation_of(self.seeded[0].attempt, {HASH_SEED: [trial.attempt for trial in self.seeded[1:]]})
         return bool(variation and variation.beyond_search)
 
-    def _clocks(self, base: Trial) -> Iterator[Trial]:
-        """Yields nothing unless the build writes its time into a member; else each second at which it may have."""
-        times = [int(event.time) for event in base.original.events if event.time and event.phase != "collect"]
-        if not times or base.plan.clock:
-            return
-
-        def stopped(second: int, repeat: int = 0) -> Trial:
-            clock = datetime.fromtimestamp(second, UTC).replace(tzinfo=None).isoformat()
-            plan = base.plan._replace(clock=clock)
-            return self._trials.run(plan, base.method, f"trying the clock at {clock}", repeat=repeat)
-
+    def _with_stopped_clock(self, base: Trial) -> Trial:
+        """`base` itself, unless the build writes its time into a member."""
+        seconds = _logged_seconds(base)
+        if not seconds or base.plan.clock:
+            return base
         with suppress(UnavailableError, LimitError):  # a suite may lack libfaketime; a build may wait for the clock
-            last = stopped(times[-1])
-            if last.contents == base.contents or not last.built:
-                return
-            self.clocked = [base, last]
-            yield last
-            if stopped(times[-1] - 1).contents != last.contents == stopped(times[-1], repeat=1).contents:
-                yield from map(stopped, range(times[-1] - 1, times[0] - 1, -1))
+            stopped = self._stopped(base, seconds[0])
+            if stopped.built and stopped.contents != base.contents:
+                self.clocked = [base, stopped]
+                return stopped
+        return base
+
+    def _seconds(self, base: Trial) -> Iterator[Trial]:
+        """Each second at which the original may have read its clock, if a second makes a difference."""
+        if not self.clocked:
+            return
+        yield base
+        last, *earlier = _logged_seconds(base)
+        if self._stopped(base, last - 1).contents != base.contents == self._stopped(base, last, repeat=1).contents:
+            yield from (self._stopped(base, second) for second in earlier)
+
+    def _stopped(self, base: Trial, second: int, repeat: int = 0) -> Trial:
+        clock = datetime.fromtimestamp(second, UTC).replace(tzinfo=None).isoformat()
+        plan = base.plan._replace(clock=clock)
+        return self._trials.run(plan, base.method, f"trying the clock at {clock}", repeat=repeat)
+
+
+def _logged_seconds(trial: Trial) -> range:
+    """Those of the original's build steps, the last first."""
+    times = [int(event.time) for event in trial.original.events if event.time and event.phase != "collect"]
+    return range(max(times), min(times) - 1, -1) if times else range(0)
 
 
 def _promise(trial: Trial) -> tuple[object, ...]:

@@ -2,10 +2,12 @@
 
 import io
 import time
+from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
 from wheel_replay.compare import stamps
+from wheel_replay.errors import EngineError
 from wheel_replay.planning.plan import Plan
 from wheel_replay.replay.builder import Attempt, Builder
 from wheel_replay.replay.methods import Method
@@ -46,6 +48,7 @@ class Trial:
         self.original, self.attempt = original, attempt
         self.plan, self.method = attempt.plan, attempt.method
         self.restored: stamps.Restored | None = None
+        self._tried: set[stamps.Effort] = set()
 
     @cached_property
     def logs(self) -> "LogComparison":
@@ -62,7 +65,12 @@ class Trial:
         attempt, ending = self.attempt, self.attempt.ending
         if attempt.wheel is None or self.original.wheel is None:
             return None
-        return stamps.Built(attempt.wheel.data, attempt.spec, attempt.mtimes, ending.started, ending.finished)
+        clock = datetime.fromisoformat(self.plan.clock).replace(tzinfo=UTC).timestamp() if self.plan.clock else None
+        return stamps.Built(attempt.wheel.data, attempt.spec, attempt.mtimes, ending.started, ending.finished, clock)
+
+    @property
+    def seconds(self) -> float:
+        return self.attempt.ending.finished - self.attempt.ending.started
 
     @property
     def size_gap(self) -> int:
@@ -79,7 +87,8 @@ class Trial:
         return self.logs.ending is not None, self.logs.files.gap == "other", self.logs.step_gap == "other"
 
     def restore(self, effort: stamps.Effort) -> bool:
-        if self.built and not self.restored:
+        if self.built and not self.restored and effort not in self._tried:
+            self._tried.add(effort)
             self.restored = stamps.restore(self.original, self.built, effort=effort)
         return self.restored is not None
 
@@ -95,9 +104,24 @@ class Trials:
         key = repr((plan._replace(tools=dict(sorted(plan.tools.items()))), method, repeat))
         if key not in self._done:
             self.check_budget()
-            attempt = self._builder.build(plan, method, purpose, trying=self.deadline is not None)
-            self._done[key] = Trial(self.original, attempt)
+            self._done[key] = self._on_sound_layers(plan, method, purpose)
         return self._done[key]
+
+    def _on_sound_layers(self, plan: Plan, method: Method, purpose: str) -> Trial:
+        """A quick build's layers are checked only when it has missed the hash."""
+
+        def build() -> Trial:
+            return Trial(self.original, self._builder.build(plan, method, purpose, trying=self.deadline is not None))
+
+        try:
+            trial = build()
+        except EngineError:
+            if not self._builder.repair(plan, method):
+                raise
+            return build()
+        return (
+            build() if method.shortcuts and not trial.restore("quick") and self._builder.repair(plan, method) else trial
+        )
 
     def check_budget(self) -> None:
         if self.deadline is not None and time.monotonic() >= self.deadline:

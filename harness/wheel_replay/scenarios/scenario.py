@@ -5,7 +5,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple, get_args
 
 from wheel_replay import values
-from wheel_replay.options import Options, Pins
+from wheel_replay.options import DISTRIBUTION, Options, Pins
 from wheel_replay.result import Verdict
 from wheel_replay.scenarios.lock import lock_path, read_lock
 from wheel_replay.toml_tables import mapping, read_toml, schema, table
@@ -43,7 +43,9 @@ def read_scenario(path: Path, *, locked: bool = True) -> Scenario:
 _PINS = {
     "python": values.python_version,
     "root": values.plain_name,
-    "tools": mapping(values.package_name, values.package_version),
+    "tools": mapping(
+        values.package_name, lambda value: value if value == DISTRIBUTION else values.package_version(value)
+    ),
     "apt": values.list_of(values.debian_package),
     "hash_seed": values.whole_number(0),
     "clock": lambda value: values.moment(value).isoformat(),

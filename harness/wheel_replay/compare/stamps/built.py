@@ -9,7 +9,7 @@ Effort = Literal["quick", "full"]
 
 
 class Built(NamedTuple):
-    """A replay's wheel, built with TZ=UTC and umask 022 on the real clock."""
+    """A replay's wheel, built with TZ=UTC and umask 022."""
 
     wheel: bytes
     spec: BuildSpec  # the replay's own log
@@ -18,6 +18,7 @@ class Built(NamedTuple):
     mtimes: Mapping[str, float]
     started: float
     finished: float
+    stopped_at: float | None = None  # what the build's processes took for the time; files keep the real one
 
 
 class Restored(NamedTuple):

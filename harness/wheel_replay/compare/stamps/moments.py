@@ -29,6 +29,8 @@ class Moment(NamedTuple):
 def replay_span(member: Member, built: Built) -> Span:
     """When the member's file was last written, as far as its mtime or its stamp tells."""
     mtime = built.mtimes.get(member.name)
+    if mtime is None and built.stopped_at is not None and 0 <= built.stopped_at - member.time < STEP:
+        return built.finished - STEP, built.finished
     if mtime is None:
         return member.time, member.time + STEP
     return mtime, mtime + (KERNEL_TICK if mtime % 1 else 1)
