@@ -17,7 +17,6 @@ from wheel_replay import load_settings
 from wheel_replay.sources import Sources
 
 pytestmark = [pytest.mark.replay, pytest.mark.xdist_group("faults")]
-PIP = "pip-24.0-py3-none-any.whl"
 
 
 @pytest.fixture(scope="module")
@@ -38,12 +37,18 @@ def cache(crowd, tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="module")
-def published(tmp_path_factory):
-    """A log with no sdist beside it, and the files that its replay needs of an index."""
+def pip_wheel(crowd):
+    """Name and bytes of the pip that the warm cache has."""
+    name = f"pip-{crowd[1][0].json['results'][0]['environment']['tools']['pip']}-py3-none-any.whl"
     sources = Sources(load_settings())
-    log = record(tmp_path_factory.mktemp("published"), sources.settings, "# not the sdist of the warm cache")
-    files = {SDIST: log.with_name(SDIST).read_bytes()}
-    files[PIP] = sources.fetch(sources.index.find("pip", PIP).artifact).read_bytes()
+    return name, sources.fetch(sources.index.find("pip", name).artifact).read_bytes()
+
+
+@pytest.fixture(scope="module")
+def published(pip_wheel, tmp_path_factory):
+    """A log with no sdist beside it, and the files that its replay needs of an index."""
+    log = record(tmp_path_factory.mktemp("published"), load_settings(), "# not the sdist of the warm cache")
+    files = dict([pip_wheel, (SDIST, log.with_name(SDIST).read_bytes())])
     log.with_name(SDIST).unlink()
     return log, files
 
@@ -64,10 +69,10 @@ def outcome(*arguments):
     return ended.code, result["verdict"]
 
 
-def test_eight_processes_share_one_empty_cache(crowd):
+def test_eight_processes_share_one_empty_cache(crowd, pip_wheel):
     cache, endings = crowd
     assert [(ended.code, ended.verdicts) for ended in endings] == [(0, ["identical"])] * 8
-    assert sum(f"Fetching {PIP}" in ended.err for ended in endings) == 1
+    assert sum(f"Fetching {pip_wheel[0]}" in ended.err for ended in endings) == 1
     assert not list((cache / "partial").iterdir())
 
 
@@ -182,7 +187,7 @@ def test_a_full_cache_disk_is_inconclusive(demo_log, tmp_path, size):
     assert (full["verdict"], "No space left" in full["reason"], roomy["verdict"]) == ("inconclusive", True, "identical")
 
 
-def test_no_secret_reaches_an_output_the_cache_or_the_build(cache, tmp_path, monkeypatch):
+def test_no_secret_reaches_an_output_the_cache_or_the_build(cache, pip_wheel, tmp_path, monkeypatch):
     look = """
         import glob
         seen = [open(name, "rb").read() for name in glob.glob("/proc/*/environ") if os.access(name, os.R_OK)]
@@ -190,10 +195,9 @@ def test_no_secret_reaches_an_output_the_cache_or_the_build(cache, tmp_path, mon
     """
     log = record(tmp_path / "log", load_settings(), look)
     log.write_text(log.read_text().replace("http://127.0.0.1:8480", "https://me:logged-hunter2@pypi.example"))
-    sources = Sources(load_settings())
     with IndexServer(login=("me", "own-hunter2")) as server:
         server.add(SDIST, log.with_name(SDIST).read_bytes())
-        server.add(PIP, sources.fetch(sources.index.find("pip", PIP).artifact).read_bytes())
+        server.add(*pip_wheel)
         log.with_name(SDIST).unlink()
         monkeypatch.setenv("PIP_INDEX_URL", server.with_login(server.index_url))
         (out := tmp_path / "out").mkdir()

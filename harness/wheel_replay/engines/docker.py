@@ -13,6 +13,7 @@ import docker
 from docker.errors import APIError, DockerException
 from requests import RequestException
 
+from wheel_replay.artifacts import Layer
 from wheel_replay.engines.base import HOST_NAME, SHARED_MEMORY, Channel, Container
 from wheel_replay.engines.image_archive import PLATFORM
 from wheel_replay.engines.images import Images, remove_forgotten
