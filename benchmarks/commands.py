@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -93,11 +94,13 @@ def interfaces(folder):
     yield "one pure scenario: nox", f"{_median(lambda: _run(sys.executable, '-m', 'nox', cwd=folder)):.2f} s"
 
 
-def side_by_side():
-    logs = [PURE / "build.log", SCENARIOS / "six-setuptools" / "build.log"] * 10
+def side_by_side(folder):
+    scenarios = [PURE, SCENARIOS / "six-setuptools"] * 10
+    logs = [shutil.copy(scenario / "build.log", folder / f"copy{n}.log") for n, scenario in enumerate(scenarios)]
     results = json.loads(timed("verify", "--json", *logs)[1])["results"]
-    assert {result["verdict"] for result in results} == {"identical"}
-    one, two = (_median(lambda: timed("verify", "--jobs", jobs, *logs), 3) for jobs in (1, 2))  # noqa: B023
+    assert [result["verdict"] for result in results] == ["identical"] * len(logs)
+    pairs = [[timed("verify", "--jobs", jobs, *logs)[0] for jobs in (1, 2)] for _ in range(5)]
+    one, two = map(statistics.median, zip(*pairs, strict=True))
     yield f"{len(logs)} pure logs, `--jobs 2` against `--jobs 1`", f"{one / two:.2f}x ({one:.1f} s, {two:.1f} s)"
 
 

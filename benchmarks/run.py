@@ -47,7 +47,7 @@ def time_replays(folder, only=""):
 def time_commands(folder):
     print_head("measure", "figure")
     parts = commands.start_up(), commands.reading(folder), commands.cold_start(folder), commands.interfaces(folder)
-    for part in (*parts, commands.side_by_side()):
+    for part in (*parts, commands.side_by_side(folder)):
         for measure in part:
             print_row(*measure)
     with running_daemon() as daemon:

@@ -11,6 +11,7 @@ from wheel_replay.planning.changes import apply_changes
 from wheel_replay.planning.folders import replay_folders
 from wheel_replay.planning.plan import Plan
 from wheel_replay.planning.planner import make_plan
+from wheel_replay.planning.roots import recipe_named
 from wheel_replay.planning.versions import upstream_version
 from wheel_replay.sources import Sources
 from wheel_replay.sources.cache import Cache
@@ -37,6 +38,31 @@ def sources():
 def test_the_first_guess_fits_the_traits_and_the_date(sources, log, python, root, tools):
     plan = make_plan(*parse(shared_log(log)), Options(), sources, Pins())
     assert (plan.python, plan.root, plan.tools) == (python, root, tools)
+
+
+@pytest.mark.replay
+@pytest.mark.parametrize(
+    ("tools", "shown", "pythons"),
+    [
+        ({"setuptools": ">=77"}, {"setuptools"}, ["3.13", "3.11", "3.9"]),
+        ({"setuptools": "<58"}, {"setuptools", "wheel"}, ["3.9", "3.7", "3.5"]),
+        ({"pip": ">=22.3,<23.1"}, {"pip"}, ["3.11", "3.13", "3.9"]),
+        ({"setuptools": ">=83"}, set(), ["3.11", "3.13"]),
+    ],
+)
+def test_a_python_that_the_log_does_not_give_follows_from_its_tools(sources, tools, shown, pythons):
+    spec = replace(SPEC, python=None, date=datetime(2027, 1, 1), tools=tools, distribution_tools=frozenset(shown))
+    plan = make_plan(spec, Options(), sources, Pins())
+    others = Openings(spec, Options(), sources).other_pythons(plan)
+    assert [each.python for each in (plan, *others)][:3] == pythons
+
+
+@pytest.mark.replay
+@pytest.mark.parametrize("suite", ["bullseye", "bookworm", "trixie"])
+def test_a_recipe_names_the_tools_that_its_suite_ships(sources, suite):
+    recipe = recipe_named(suite)
+    debs = sources.debian.resolve(recipe, recipe.groups["pip"], dependencies=False)
+    assert {deb.name.removeprefix("python3-"): upstream_version(deb.version) for deb in debs} == recipe.tools
 
 
 @pytest.mark.replay

@@ -47,6 +47,16 @@ def test_the_hash_seed_is_found_where_a_small_set_reaches_a_member(recorded, tmp
     assert_identical(wheel_replay.verify(log, out=tmp_path), log)
 
 
+@pytest.mark.slow
+def test_the_python_is_found_where_the_log_does_not_give_it(recorded, tmp_path):
+    log = recorded('import sys; open("demo.py", "w").write(str(sys.version_info[:2]))', machine=Machine("3.9"))
+    log.write_text(log.read_text().replace("3.9", "3"))
+    assert wheel_replay.parse(log)[0].python is None
+    result = wheel_replay.verify(log, out=tmp_path)
+    assert_identical(result, log)
+    assert result.environment.python == "3.9"
+
+
 def test_the_clock_is_found_where_the_time_reaches_a_member(recorded, tmp_path):
     log = recorded('import time; open("demo.py", "w").write(time.strftime("BUILT = \'%F %T\'"))')
     result = wheel_replay.verify(log, out=tmp_path)

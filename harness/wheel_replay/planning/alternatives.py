@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
-from itertools import groupby
+from itertools import groupby, islice
 
 from wheel_replay.options import DISTRIBUTION, Options, Pins
 from wheel_replay.planning import roots
 from wheel_replay.planning.plan import Plan
 from wheel_replay.planning.planner import make_plan
 from wheel_replay.planning.tools import fitting_releases, guess_tools
-from wheel_replay.planning.versions import in_range, upstream_version
+from wheel_replay.planning.versions import in_range
 from wheel_replay.planning.wheels import installable_wheels
 from wheel_replay.sources import Sources
 from wheel_replay.spec import BuildSpec
@@ -29,6 +29,7 @@ ERAS = {
 OTHER_TOOLS_ERA = (2, "")
 EVERY_RELEASE = (9, "")  # for a tool that writes its version into compiled code
 MAX_OTHERS = 12
+MAX_OTHER_PYTHONS = 3
 WITHOUT_OWN_BDIST_WHEEL = "<70.1"
 
 
@@ -82,14 +83,19 @@ class Openings:
             older = [each for each in self.versions(plan, generator) if in_range(each, WITHOUT_OWN_BDIST_WHEEL)]
             yield from ((plan.with_tools({generator: version}), "wheel") for version in older[-1:])
 
-    def other_machines(self, plan: Plan) -> Iterator[Plan]:
-        """For a replay whose log disagrees: another Python if the log gives none, and the ends of each tool's range."""
+    def other_pythons(self, plan: Plan) -> Iterator[Plan]:
+        """Where the log does not give its Python."""
         spec, pins = self._spec, self._options.pins
-        if not (spec.python or pins.python or pins.root):
-            for python in roots.possible_pythons(spec, self._sources, plan.index_date or datetime.now()):
-                if python != plan.python:
-                    options = replace(self._options, pins=replace(pins, python=python))
-                    yield make_plan(spec, options, self._sources, Pins())
+        if spec.python or pins.python or pins.root:
+            return
+        pythons = roots.possible_pythons(spec, self._sources, plan.index_date or datetime.now())
+        for python in islice((python for python in pythons if python != plan.python), MAX_OTHER_PYTHONS):
+            options = replace(self._options, pins=replace(pins, python=python))
+            yield make_plan(spec, options, self._sources, Pins())
+
+    def other_machines(self, plan: Plan) -> Iterator[Plan]:
+        """For a replay whose log disagrees: another Python, and the ends of each tool's range."""
+        yield from self.other_pythons(plan)
         for tool in reversed(list(plan.system_tools)):
             versions = self.versions(plan, tool)
             before_change = [
@@ -103,9 +109,7 @@ class Openings:
         recipe = roots.recipe_named(plan.root)
         tools = [tool for tool in plan.system_tools if tool in ERAS and self.is_open(plan, tool)]
         if recipe.python == plan.python and tools:
-            debs = self._sources.debian.resolve(recipe, [f"python3-{tool}" for tool in tools], dependencies=False)
-            shipped = {deb.name.removeprefix("python3-"): upstream_version(deb.version) for deb in debs}
-            fitting = [tool for tool in tools if in_range(shipped[tool], self._spec.tools.get(tool, ""))]
+            fitting = [tool for tool in tools if roots.ships_fitting(plan.python, tool, self._spec)]
             yield plan.with_tools(dict.fromkeys(fitting, DISTRIBUTION))
         day, wheel = self._spec.date, self._spec.wheel_filename
         compiled = wheel and not wheel.endswith("-any.whl")

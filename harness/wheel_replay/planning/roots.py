@@ -12,8 +12,6 @@ from wheel_replay.sources.debian.recipes import Recipe, load_recipes
 from wheel_replay.spec import BuildSpec
 
 OLDEST_SUPPORTED = (3, 4)
-# The pip that each Python's suite ships.
-DISTRIBUTION_PIP = {"3.4": "1.5.6", "3.5": "9.0.1", "3.7": "18.1", "3.9": "20.3.4", "3.11": "23.0.1", "3.13": "25.1.1"}
 
 
 def recipe_named(name: str) -> Recipe:
@@ -23,17 +21,26 @@ def recipe_named(name: str) -> Recipe:
     return recipes[name]
 
 
+def ships_fitting(python: str, tool: str, spec: BuildSpec) -> bool:
+    """Whether the suite of this Python ships a release of `tool` that fits the log's traits."""
+    recipe = next(recipe for recipe in load_recipes().values() if recipe.python == python)
+    return in_range(recipe.tools[tool], spec.tools.get(tool, ""))
+
+
 def possible_pythons(spec: BuildSpec, sources: Sources, day: datetime) -> Iterator[str]:
-    """For a log that does not give its Python: those that fit its date and its pip, likeliest first."""
-    pip, usual = spec.tools.get("pip", ""), python_key(piwheels.oldest_python(day))
+    """For a log that does not give its Python: those that fit its date and its tools, likeliest first."""
+    usual = python_key(piwheels.oldest_python(day))
     released = {recipe.python for recipe in load_recipes().values() if recipe.released <= day.date()}
 
-    def doubt(python: str) -> tuple[bool, bool, int]:
-        other_pip = "pip" in spec.distribution_tools and not in_range(DISTRIBUTION_PIP[python], pip)
-        return other_pip, python_key(python) < usual, abs(python_key(python)[1] - usual[1])
+    def doubt(python: str) -> tuple[int, bool, int]:
+        other_tools = sum(not ships_fitting(python, tool, spec) for tool in spec.distribution_tools)
+        return other_tools, python_key(python) < usual, abs(python_key(python)[1] - usual[1])
 
     for python in sorted(released, key=doubt):
-        if any(in_range(file.artifact.version, pip) for file in sources.index.releases("pip", python=python)):
+        if all(
+            any(in_range(file.artifact.version, wanted) for file in sources.index.releases(tool, python=python))
+            for tool, wanted in {"pip": "", **spec.tools}.items()
+        ):
             yield python
 
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from wheel_replay.errors import UnavailableError
 from wheel_replay.options import DISTRIBUTION
 from wheel_replay.planning import piwheels
-from wheel_replay.planning.roots import DISTRIBUTION_PIP
+from wheel_replay.planning.roots import ships_fitting
 from wheel_replay.planning.versions import in_range, python_key
 from wheel_replay.sources import Sources
 from wheel_replay.sources.index import IndexFile
@@ -75,4 +75,4 @@ def _is_the_distributions(spec: BuildSpec, name: str, python: str, previous: str
     if name != "pip":
         return previous == DISTRIBUTION
     hinted = bool(spec.distribution_tools) or python == _DISTRIBUTION_ONLY
-    return hinted and in_range(DISTRIBUTION_PIP[python], spec.tools.get("pip", ""))
+    return hinted and ships_fitting(python, name, spec)

@@ -91,13 +91,14 @@ class Search:
         """Fills `variants` with one build for each wheel that other tools give."""
 
         def attempt(start: Trial, plan: Plan) -> Trial:
-            changed = [f"{name} {version}" for name, version in plan.tools.items() - start.plan.tools.items()]
+            changed = [f"{name} {version}" for name, version in _versions(plan) - _versions(start.plan)]
             trial = self._trials.run(plan, base.method, f"trying {', '.join(sorted(changed)) or 'older packages'}")
             if trial.built:
                 variants.setdefault(trial.contents, trial)
             return trial
 
         yield from (attempt(base, plan) for plan in self._openings.other_roots(base.plan))
+        yield from (attempt(base, plan) for plan in self._openings.other_pythons(base.plan))
         generator = _generator(base)
         named = ["setuptools" if generator == "wheel" else generator, *base.plan.tools]
         for tool in dict.fromkeys(name for name in named if name not in (None, "pip", "wheel")):
@@ -160,6 +161,10 @@ class Search:
         clock = datetime.fromtimestamp(second, UTC).replace(tzinfo=None).isoformat()
         plan = base.plan._replace(clock=clock)
         return self._trials.run(plan, base.method, f"trying the clock at {clock}", repeat=repeat)
+
+
+def _versions(plan: Plan) -> set[tuple[str, str]]:
+    return {("Python", plan.python), *plan.tools.items()}
 
 
 def _logged_seconds(trial: Trial) -> range:

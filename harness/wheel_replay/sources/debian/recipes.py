@@ -16,6 +16,7 @@ class Recipe(NamedTuple):
     suite: str
     python: str
     gcc: str  # as in the compiler's package name: "12", "4.9"
+    tools: Mapping[str, str]  # the releases of pip, setuptools and wheel that it ships
     released: date
     sources: tuple[str, ...]  # in the order of asking: "mirror" is the machine's own, the others are known sources
     dated_source: str | None
@@ -36,6 +37,7 @@ def load_recipes() -> Mapping[str, Recipe]:
             suite=suite,
             python=facts["python"],
             gcc=facts["gcc"],
+            tools=facts["tools"],
             released=facts["released"],
             sources=tuple(archive["sources"]),
             dated_source=archive.get("dated_source"),
