@@ -25,8 +25,18 @@ def as_armv7() -> None:
         # Debian's own build for another architecture: this name leads sysconfig to the ARM one's data.
         setattr(sys.implementation, "_multiarch", TRIPLET)
     else:
+        _add_local_site()
         after_import("sysconfig", _configure_for_arm)
         after_import("distutils.sysconfig", _configure_for_arm)
+
+
+def _add_local_site() -> None:
+    """Where Debian's pip installs. An old pip does not hide it from an isolated build."""
+    import site
+
+    local, own = "/usr/local/lib/python{}.{}/dist-packages".format(*sys.version_info), site.getsitepackages
+    setattr(site, "getsitepackages", lambda *prefixes: [local] + own(*prefixes))
+    site.addsitedir(local)
 
 
 def _shrink_pointers(struct: "Any") -> None:

@@ -57,6 +57,15 @@ def test_the_python_is_found_where_the_log_does_not_give_it(recorded, tmp_path):
     assert result.environment.python == "3.9"
 
 
+@pytest.mark.parametrize("python", ["3.7", pytest.param("3.9", marks=pytest.mark.slow)])
+def test_system_tools_that_an_old_pip_does_not_hide_are_found(recorded, tmp_path, python):
+    machine = Machine(python, {"pip": "21.3.1", "setuptools": "58.1.0", "wheel": "0.37.0"})
+    log = recorded(files={"pyproject.toml": '[build-system]\nrequires = ["setuptools", "wheel"]\n'}, machine=machine)
+    result = wheel_replay.verify(log, out=tmp_path)
+    assert_identical(result, log)
+    assert result.environment.tools["wheel"] == "0.37.0"
+
+
 def test_the_clock_is_found_where_the_time_reaches_a_member(recorded, tmp_path):
     log = recorded('import time; open("demo.py", "w").write(time.strftime("BUILT = \'%F %T\'"))')
     result = wheel_replay.verify(log, out=tmp_path)

@@ -52,10 +52,9 @@ def _spec(facts: RunFacts, package: Package, log: str) -> BuildSpec | None:
     requirements = evidence.take("build_requirements", inputs.find_build_requirements(package)) or ()
     ending = outcome.find_ending(run, package, is_logfile=facts.form == "logfile", has_wheel=wheel is not None)
     files = list_files(events)
-    found_tools = {
-        "pip": tools.find_stated_pip(everything) or facts.stated_pip or _pip_range(facts, package, telling),
-        **tools.find_backend_tools(output, python, requirements, evidence.get("build_requirements")),
-    }
+    pip = tools.find_stated_pip(everything) or facts.stated_pip or _pip_range(facts, package, telling)
+    stated = evidence.get("build_requirements")
+    found_tools = {"pip": pip, **tools.find_backend_tools(output, python, pip and pip[0], requirements, stated)}
     dated = None if facts.date is None else Evidence("stated", run.first.number)
     for field, basis in (("outcome", ending.evidence), ("files", files.evidence), ("date", dated)):
         if basis is not None:

@@ -22,6 +22,7 @@ class _Bound(NamedTuple):
 
 _LOWEST = _Bound(((), 0), "")
 _HIGHEST = _Bound(((10**9,), 0), "")
+_PRE_OR_POST = re.compile(r"\.?(a|b|rc|post)\d+$")
 _DISTRIBUTION_TOOL = r"/usr/lib/python3/dist-packages/(pip|setuptools|wheel)\b"
 
 
@@ -74,21 +75,34 @@ def find_stated_pip(transcript: Transcript) -> Found | None:
     return None
 
 
+def has_leaky_isolation(pip: str | None) -> bool:
+    """Before 22.3, pip hides only one of Debian's two site folders. Tools in the other outrank the isolated ones."""
+    return pip is not None and _bounds(_PRE_OR_POST.sub("", pip))[1].key <= _bounds("<22.3")[1].key
+
+
+def _admits(releases: str, version: str) -> bool:
+    low, high = _bounds(releases)
+    return low.key <= _bounds(f">={_PRE_OR_POST.sub('', version)}")[0].key <= high.key
+
+
 def find_backend_tools(
-    output: Transcript, python: str | None, requirements: Sequence[BuildRequirement], stated: Evidence | None
+    output: Transcript,
+    python: str | None,
+    pip: str | None,
+    requirements: Sequence[BuildRequirement],
+    stated: Evidence | None,
 ) -> dict[str, Found | None]:
     found = {
         "setuptools": intersect([*clues(fingerprints.SETUPTOOLS, output), *warning_clues(output, python)]),
         "wheel": intersect(clues(fingerprints.WHEEL, output)),
     }
     # Where both have a tool, the overlay comes first on the build's path.
-    for requirement in reversed(requirements):
-        if (
-            requirement.name in found
-            and stated
-            and re.fullmatch(r"\d+(\.\d+)*(\.?(a|b|rc|post)\d+)?", requirement.version)
-        ):
-            found[requirement.name] = f"=={requirement.version}", stated
+    installed = {requirement.name: requirement.version for requirement in reversed(requirements)}
+    for name, shown in found.items():
+        version = installed.get(name, "")
+        if stated and re.fullmatch(r"\d+(\.\d+)*", _PRE_OR_POST.sub("", version)):
+            outranked = shown and has_leaky_isolation(pip) and not _admits(shown[0], version)
+            found[name] = shown if outranked else (f"=={version}", stated)
     return found
 
 

@@ -10,7 +10,7 @@ from wheel_replay.options import DISTRIBUTION, Options, Pins
 from wheel_replay.planning import roots
 from wheel_replay.planning.plan import Plan
 from wheel_replay.planning.planner import make_plan
-from wheel_replay.planning.tools import fitting_releases, guess_tools
+from wheel_replay.planning.tools import fitting_releases, guess_tools, may_leak
 from wheel_replay.planning.versions import in_range
 from wheel_replay.planning.wheels import installable_wheels
 from wheel_replay.sources import Sources
@@ -38,7 +38,8 @@ class Openings:
         self._spec, self._options, self._sources = spec, options, sources
 
     def is_open(self, plan: Plan, tool: str) -> bool:
-        return tool not in self._options.pins.tools and all(tool != each.name for each in plan.requirements)
+        is_logged = any(tool == each.name for each in plan.requirements) and tool not in may_leak(self._spec)
+        return tool not in self._options.pins.tools and not is_logged
 
     def versions(self, plan: Plan, tool: str, *, trust_traits: bool = True) -> list[str]:
         """Every release of `tool` that the original may have had."""
@@ -46,6 +47,8 @@ class Openings:
             return []
         if tool in ERAS or tool == "pip":
             traits = self._spec.tools.get(tool, "") if trust_traits else ""
+            if tool in may_leak(self._spec) and traits.startswith("=="):
+                traits = ""  # that is the version which pip installed, not the one which ran
             files = fitting_releases(self._sources, tool, plan.python, traits, plan.index_date)
         else:
             files = installable_wheels(self._sources, plan, tool, plan.index_date)
@@ -96,13 +99,13 @@ class Openings:
     def other_machines(self, plan: Plan) -> Iterator[Plan]:
         """For a replay whose log disagrees: another Python, and the ends of each tool's range."""
         yield from self.other_pythons(plan)
-        for tool in reversed(list(plan.system_tools)):
+        for tool in reversed(list(dict.fromkeys((*plan.system_tools, *may_leak(self._spec))))):
             versions = self.versions(plan, tool)
             before_change = [
                 each for each in versions if tool == "setuptools" and in_range(each, WITHOUT_OWN_BDIST_WHEEL)
             ]
             ends = dict.fromkeys(before_change[-1:] + versions[-1:] + versions[:1])
-            yield from (self.with_version(plan, tool, version) for version in ends if version != plan.tools[tool])
+            yield from (self.with_version(plan, tool, version) for version in ends if version != plan.tools.get(tool))
 
     def other_roots(self, plan: Plan) -> Iterator[Plan]:
         """The distribution's own tools, and for compiled code its packages as on the log's date."""

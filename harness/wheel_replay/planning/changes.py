@@ -35,6 +35,8 @@ def with_requirement(plan: Plan, requirement: str, sources: Sources, before: dat
         raise UnavailableError(f"No wheel of {requirement} that we can get installs on Python {plan.python} for ARM")
     # A later release may need packages that did not exist on the log's date.
     day = plan.index_date and max(plan.index_date, file.uploaded or plan.index_date)
-    return plan.with_tools({file.artifact.name: file.artifact.version})._replace(
-        index_date=day, held=(*plan.held, file.artifact.name)
+    name = file.artifact.name
+    others = tuple(each for each in plan.requirements if each.name != name)
+    return plan.with_tools({name: file.artifact.version})._replace(
+        index_date=day, held=(*plan.held, name), requirements=others
     )

@@ -18,7 +18,8 @@ class Plan(NamedTuple):
     python: str
     root: str  # a recipe's name
     isolated: bool
-    # Versions of pip and of what is installed beside it. In an isolated build the rest are the index's only offers.
+    # Versions of pip and of what is installed beside it. In an isolated build, one that is not among the requirements
+    # is the index's only offer instead; one that is among them outranks that requirement, if pip lets it.
     tools: Mapping[str, str]
     held: tuple[str, ...] = ()  # system-wide tools of which the index, too, offers that version only
     requirements: tuple[BuildRequirement, ...] = ()  # as logged
@@ -39,15 +40,15 @@ class Plan(NamedTuple):
     deviations: tuple[Deviation, ...] = ()
 
     def with_tools(self, tools: Mapping[str, str]) -> "Plan":
-        kept = tuple(requirement for requirement in self.requirements if requirement.name not in tools)
-        return self._replace(tools={**self.tools, **tools}, requirements=kept)
+        return self._replace(tools={**self.tools, **tools})
 
     def with_packages(self, packages: tuple[str, ...]) -> "Plan":
         return self._replace(apt=tuple(dict.fromkeys((*self.apt, *packages))))
 
     @property
     def system_tools(self) -> Mapping[str, str]:
-        return {"pip": self.tools["pip"]} if self.isolated else self.tools
+        installed = {"pip", *(requirement.name for requirement in self.requirements)}
+        return {name: version for name, version in self.tools.items() if name in installed or not self.isolated}
 
     @property
     def pins(self) -> Pins:

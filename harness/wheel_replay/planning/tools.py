@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from wheel_replay.errors import UnavailableError
+from wheel_replay.logs.tools import has_leaky_isolation
 from wheel_replay.options import DISTRIBUTION
 from wheel_replay.planning import piwheels
 from wheel_replay.planning.roots import ships_fitting
@@ -43,7 +44,7 @@ def guess_tools(
     spec: BuildSpec, sources: Sources, python: str, day: datetime, *, own_python: bool, known: Mapping[str, str]
 ) -> dict[str, str]:
     """`own_python` says that the root has this Python, and so packages of its own for it."""
-    names = ("pip",) if spec.isolated else ("pip", "setuptools", "wheel")
+    names = ("pip", *(_leaked(spec) if spec.isolated else ("setuptools", "wheel")))
     tools = dict(known)
     for previous, name in zip((None, *names), names, strict=False):
         if name in known:
@@ -63,6 +64,17 @@ def guess_tools(
     return tools
 
 
+def may_leak(spec: BuildSpec) -> list[str]:
+    """The isolated requirements that a system-wide tool of the same name would have outranked."""
+    names = {requirement.name for requirement in spec.build_requirements}
+    return [name for name in ("setuptools", "wheel") if name in names and has_leaky_isolation(spec.tools.get("pip"))]
+
+
+def _leaked(spec: BuildSpec) -> list[str]:
+    shown = spec.distribution_tools | {name for name, wanted in spec.tools.items() if not wanted.startswith("==")}
+    return [name for name in may_leak(spec) if name in shown]
+
+
 def _likelihood(file: IndexFile, usual: str | None, horizon: datetime) -> tuple[bool, bool, timedelta]:
     """The usual one; else the last before the horizon; else the first after it."""
     lead = (file.uploaded or horizon) - horizon
@@ -73,6 +85,6 @@ def _is_the_distributions(spec: BuildSpec, name: str, python: str, previous: str
     if name in spec.distribution_tools:
         return True
     if name != "pip":
-        return previous == DISTRIBUTION
+        return previous == DISTRIBUTION and not spec.isolated
     hinted = bool(spec.distribution_tools) or python == _DISTRIBUTION_ONLY
     return hinted and ships_fitting(python, name, spec)

@@ -203,7 +203,7 @@ def _environment(engine: Engine, plan: Plan, provision: Provision, spec: BuildSp
         engine=engine.name,
         python=plan.python,
         emulated=not provision.stand_ins,
-        tools={**provision.tool_versions, **{each.name: each.version for each in spec.build_requirements}},
+        tools={**{each.name: each.version for each in spec.build_requirements}, **provision.tool_versions},
         root=plan.root,
         compiler=provision.root.compiler_version() if provision.has_toolchain else None,
         added_packages=plan.apt,

@@ -74,7 +74,7 @@ def foreign_python(root: Root, python: str, architecture: str) -> Interpreter:
         Layer(key_of("stand-in python", unpacked.key, _ARM_DEFINES, _NOT_ON_ARM), f"Python {python}", entries),
     )
     stdlib = f"{_CONDA_PREFIX}/lib/python{python}"
-    return Interpreter(layers, stdlib, f"{stdlib}/site-packages", f"{stdlib}/site-packages")
+    return Interpreter(layers, stdlib, f"usr/local/lib/python{python}/dist-packages", f"{stdlib}/site-packages")
 
 
 def _fit_header(entry: Entry) -> Entry | None:

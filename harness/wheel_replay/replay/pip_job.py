@@ -94,6 +94,8 @@ def _shortcuts(plan: Plan, ready: Mapping[BuildRequirement, Artifact]) -> dict[s
         entry = {"label": f"{logged.name}-{logged.version}", "site": f"{folder}/site-packages", "bin": f"{folder}/bin"}
         requirements.setdefault(logged.prefix, []).append(entry)
     tools = [each.name for each in ready if each.prefix == "overlay"] if plan.isolated else list(plan.tools)
+    if any(each.name in plan.tools for each in ready):
+        tools = []  # only the step's own path tells which of the two it gets
     modules = [module for tool in sorted(tools, key="setuptools".__ne__) for module in _PRELOADED.get(tool, "").split()]
     # A forked step would not see a stopped clock, which a process gets as it starts.
     return {"requirements": requirements, "preload": None if plan.clock else modules}
