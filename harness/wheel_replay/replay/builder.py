@@ -17,6 +17,7 @@ from wheel_replay.errors import EngineError, InputError
 from wheel_replay.logs import read_log
 from wheel_replay.options import Options
 from wheel_replay.planning.plan import Plan
+from wheel_replay.planning.tools import may_leak
 from wheel_replay.replay import pip_job
 from wheel_replay.replay.authority import Authority
 from wheel_replay.replay.furnishings import CERTIFICATE
@@ -199,11 +200,15 @@ def _member_times(ending: Ending) -> dict[str, float]:
 
 
 def _environment(engine: Engine, plan: Plan, provision: Provision, spec: BuildSpec) -> Environment:
+    isolated = {each.name: each.version for each in spec.build_requirements}
+    for name in may_leak(spec):
+        if name in provision.tool_versions:
+            del isolated[name]
     return Environment(
         engine=engine.name,
         python=plan.python,
         emulated=not provision.stand_ins,
-        tools={**{each.name: each.version for each in spec.build_requirements}, **provision.tool_versions},
+        tools={**provision.tool_versions, **isolated},
         root=plan.root,
         compiler=provision.root.compiler_version() if provision.has_toolchain else None,
         added_packages=plan.apt,
