@@ -24,8 +24,27 @@ UNPROVABLE = ("chainermn", "torchgpipe", "mosaicml-streaming")
 HASHED = [name for name, facts in EXPECTED.items() if facts["wheel"] and facts["package"] not in UNPROVABLE]
 FAILED = [name for name, facts in EXPECTED.items() if facts["outcome"] == "failure"]
 
+# One of each kind runs in CI; the rest take minutes together.
+QUICK = (
+    "orbax",
+    "tomli",
+    "blinker",
+    "humanize",
+    "pastel",
+    "colorzero",
+    "markupsafe",
+    "crcmod",
+    "pycups",
+    "pathtools",
+    "pyaudio",
+)
 
-@pytest.mark.parametrize("name", HASHED)
+
+def cases(names, quick=QUICK):
+    return [pytest.param(name, marks=[] if any(map(name.__contains__, quick)) else pytest.mark.slow) for name in names]
+
+
+@pytest.mark.parametrize("name", cases(HASHED))
 def test_the_kept_wheel_has_the_logged_hash(name, tmp_path):
     result = wheel_replay.verify(LOGS / name, out=tmp_path)
     assert result.verdict == "identical", result.reason
@@ -36,7 +55,7 @@ def test_the_kept_wheel_has_the_logged_hash(name, tmp_path):
     assert machines == (set() if wheel.name.endswith("-any.whl") else {"ARM"})
 
 
-@pytest.mark.parametrize("name", FAILED)
+@pytest.mark.parametrize("name", cases(FAILED))
 def test_a_failure_recurs_under_emulation(name, tmp_path):
     result = wheel_replay.verify(LOGS / name, out=tmp_path)
     assert result.verdict == "same-failure", result.reason
@@ -53,6 +72,7 @@ def test_a_log_without_a_hash_is_consistent_and_names_its_stand_in(package, tmp_
     assert not result.environment.emulated
 
 
+@pytest.mark.slow
 def test_requirements_from_a_set_are_named(tmp_path):
     result = wheel_replay.verify(shared_log("piwheels/mosaicml-*"), out=tmp_path)
     assert result.verdict == "consistent"
@@ -66,7 +86,7 @@ def test_a_size_that_the_varying_member_cannot_explain_does_not_pass(tmp_path):
     assert wheel_replay.verify(tmp_path / "a.log", out=tmp_path).verdict == "different"
 
 
-@pytest.mark.parametrize("name", [pytest.param(n, marks=[] if "tomli" in n else pytest.mark.slow) for n in HASHED])
+@pytest.mark.parametrize("name", cases(HASHED, quick=["tomli"]))
 def test_another_hash_never_passes(name, tmp_path):
     (tmp_path / "a.log").write_bytes(with_other_hash((LOGS / name).read_bytes()))
     result = wheel_replay.verify(tmp_path / "a.log", out=tmp_path)
