@@ -1,17 +1,14 @@
 """`nox` runs what CI runs. `nox -l` lists the rest."""
 
 import os
-import shutil
-import sys
 from pathlib import Path
 
 import nox
 
-nox.options.sessions = ["lint", "types", "tests", "newest"]
+nox.options.sessions = ["lint", "types", "tests"]
 nox.options.default_venv_backend = "uv|virtualenv"
 
 PYPROJECT = nox.project.load_toml("pyproject.toml")
-NEWEST_PYTHON = "3.14"
 PROGRAMS = Path(".nox/programs").absolute()
 ENVIRONMENT = {
     "WHEEL_REPLAY_SOURCES": "configured",
@@ -27,11 +24,9 @@ def install(session, group=None, *, editable=True):
 
 
 def conda_programs(session):
-    """actionlint and the newest Python, which no wheel of their makers holds."""
+    """actionlint, which no wheel of its makers holds."""
     if not (PROGRAMS / "bin/actionlint").exists():
-        session.run_install(
-            "python", "tests/support/conda_programs.py", PROGRAMS, "actionlint", f"python={NEWEST_PYTHON}"
-        )
+        session.run_install("python", "tests/support/conda_programs.py", PROGRAMS, "actionlint")
     return PROGRAMS / "bin"
 
 
@@ -59,21 +54,6 @@ def types(session):
 def tests(session):
     """Every test but the slow ones, real replays among them. Add `-- --cov` for coverage."""
     pytest(session, "-m", "not slow", "-n", "auto", "--dist", "loadgroup")
-
-
-@nox.session
-def newest(session):
-    """Installs the package on the newest Python, runs the quick tests there, and verifies a scenario."""
-    install(session)
-    folder = Path(session.create_tmp()) / "venv"
-    shutil.rmtree(folder, ignore_errors=True)
-    session.run(conda_programs(session) / "python3", "-m", "venv", folder, external=True)
-    groups = nox.project.dependency_groups(PYPROJECT, "test")
-    uv = Path(sys.executable).with_name("uv")
-    session.run(uv, "pip", "install", "-q", "--python", folder / "bin/python", ".", *groups, external=True)
-    quick = ["tests/logs", "tests/compare", "tests/planning", "-m", "not slow and not replay", "-q"]
-    session.run(folder / "bin/pytest", *quick, env=ENVIRONMENT, external=True)
-    session.run(folder / "bin/wheel-replay", "verify", "scenarios/idna-flit", env=ENVIRONMENT, external=True)
 
 
 @nox.session

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wheel_replay.batch.folders import new_run_folder
 from wheel_replay.batch.inputs import Input, Log, Target, find_inputs, package_names
@@ -19,9 +19,12 @@ from wheel_replay.result import Difference, DiffRow, Requirement, Result
 from wheel_replay.settings import Settings
 from wheel_replay.sources import Sources
 from wheel_replay.spec import BuildSpec
-
-if TYPE_CHECKING:
-    from wheel_replay.build_report import BuildReport
+lazy from wheel_replay.batch.piwheels import piwheels_inputs
+lazy from wheel_replay.build_report import BuildReport
+lazy from wheel_replay.building.build import build_package
+lazy from wheel_replay.compare.logs import compare_logs
+lazy from wheel_replay.compare.wheels import compare_wheels
+lazy from wheel_replay.replay.explain import explain_build
 
 
 class Comparison(NamedTuple):
@@ -37,8 +40,6 @@ def parse(log: Target, *, package: str | None = None, settings: Settings | None 
 
 def explain(log: Target, *, package: str | None = None, settings: Settings | None = None) -> tuple[BuildSpec, ...]:
     """As `parse`, with a remedy in each failure."""
-    from wheel_replay.replay.explain import explain_build
-
     settings = settings or load_settings()
     return tuple(explain_build(spec, settings) for spec in parse(log, package=package, settings=settings))
 
@@ -47,8 +48,6 @@ def diff(first: Target, second: Target, *, package: str | None = None, settings:
     """Compares two logs, or two wheels, with the noise taken out."""
     wheels = [_is_wheel(first), _is_wheel(second)]
     if all(wheels):
-        from wheel_replay.compare.wheels import compare_wheels
-
         compared = compare_wheels(Path(first), Path(second))
         return Comparison(compared.same, compared.differences)
     if any(wheels):
@@ -89,8 +88,6 @@ def verify_all(
     options, settings = options or Options(), settings or load_settings()
     inputs = find_inputs([logs] if isinstance(logs, str | os.PathLike) else logs, settings)
     if releases := list(piwheels):
-        from wheel_replay.batch.piwheels import piwheels_inputs
-
         inputs += piwheels_inputs(releases, options.pins.python, settings, progress)
     request = Request(
         options=options,
@@ -113,10 +110,8 @@ def build(
     check_reproducible: bool = False,
     smoke: bool = False,
     progress: Progress = silent,
-) -> "BuildReport":
+) -> BuildReport:
     """Builds NAME==VERSION, an sdist or a project folder as piwheels would, on the Python of `options.pins`."""
-    from wheel_replay.building.build import build_package
-
     sources = Sources(settings or load_settings(), progress)
     folder = _path(out) or new_run_folder(sources.cache)
     return build_package(os.fspath(spec), options, sources, folder, check_reproducible=check_reproducible, smoke=smoke)
@@ -154,8 +149,6 @@ def _is_wheel(target: Target) -> bool:
 
 
 def _diff_builds(first: tuple[BuildSpec, ...], second: tuple[BuildSpec, ...]) -> Comparison:
-    from wheel_replay.compare.logs import compare_logs
-
     if len(first) > 1:  # pip may take the same packages in another order
         first, second = (tuple(sorted(specs, key=lambda spec: spec.package.lower())) for specs in (first, second))
     if len(first) != len(second):

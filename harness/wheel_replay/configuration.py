@@ -9,6 +9,7 @@ from wheel_replay import values
 from wheel_replay.errors import InputError
 from wheel_replay.settings import Settings
 from wheel_replay.toml_tables import mapping, read_toml, table, under
+lazy from wheel_replay.sources.known import KNOWN_SOURCES
 
 _TRUTH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
 
@@ -18,8 +19,6 @@ def _path(value: object) -> Path:
 
 
 def _known_sources(value: object) -> dict[str, str]:
-    from wheel_replay.sources.known import KNOWN_SOURCES
-
     def address(value: object) -> str:
         return "" if value == "" else values.web_address(value)  # an empty one turns the source off
 

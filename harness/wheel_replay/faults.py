@@ -3,6 +3,7 @@
 import errno
 import os
 from pathlib import Path
+lazy import traceback
 
 from wheel_replay.errors import ShortfallError, WheelReplayError
 
@@ -13,8 +14,6 @@ _REMEDIES = {errno.ENOSPC: _FREE_SPACE, errno.EDQUOT: _FREE_SPACE, errno.EACCES:
 
 def describe(error: Exception) -> WheelReplayError:
     if os.environ.get("WHEEL_REPLAY_TRACEBACK"):
-        import traceback
-
         traceback.print_exception(error)
     if isinstance(error, WheelReplayError):
         return error
@@ -34,7 +33,5 @@ def in_one_line(error: WheelReplayError) -> str:
 
 
 def _where(error: Exception) -> str:
-    import traceback
-
     frames = traceback.extract_tb(error.__traceback__)
     return f" at {Path(frames[-1].filename).name}:{frames[-1].lineno}" if frames else ""

@@ -1,4 +1,7 @@
-"""Collects scenarios as tests. It is loaded into every pytest run, so it imports the rest only when a test needs it."""
+"""Collects scenarios as tests. It is loaded into every pytest run, so it imports the rest only when a test needs it.
+
+`lazy` imports would not do: pytest looks at every name in a plugin.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -64,7 +67,7 @@ def _print_progress(message: str) -> None:
     print(printable(message))
 
 
-def _failure_text(result: "Result") -> str:
+def _failure_text(result: Result) -> str:
     from click import unstyle
 
     from wheel_replay.reports.terminal import show_diff, show_result
@@ -74,11 +77,11 @@ def _failure_text(result: "Result") -> str:
 
 
 @pytest.fixture
-def wheel_replay(tmp_path: Path) -> Callable[..., "Result"]:
+def wheel_replay(tmp_path: Path) -> Callable[..., Result]:
     """`wheel_replay.verify`, keeping its files in the test's temporary folder."""
     from wheel_replay.api import verify
 
-    def replay(log: str | Path, **arguments: Any) -> "Result":
+    def replay(log: str | Path, **arguments: Any) -> Result:
         return verify(log, **{"out": tmp_path / "wheel-replay", "progress": _print_progress, **arguments})
 
     return replay

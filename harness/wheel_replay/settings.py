@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+lazy from platformdirs import user_cache_path
+
 MIB = 1024 * 1024
 
 
 def _default_cache() -> Path:
-    from platformdirs import user_cache_path
-
     return user_cache_path("wheel-replay")
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
+lazy import tomllib
+lazy from difflib import get_close_matches
 
 from wheel_replay.errors import InputError
-from wheel_replay.values import Check, T
+from wheel_replay.values import Check
 
 MAX_SIZE = 16 * 1024 * 1024
 
@@ -16,9 +18,7 @@ class _BadKey(ValueError):
         self.key, self.problem = key, problem
 
 
-def read_toml(path: Path, check: Check[T]) -> T:
-    import tomllib
-
+def read_toml[T](path: Path, check: Check[T]) -> T:
     try:
         if path.stat().st_size > MAX_SIZE:
             raise ValueError(f"larger than {MAX_SIZE >> 20} MiB")
@@ -29,7 +29,7 @@ def read_toml(path: Path, check: Check[T]) -> T:
         raise InputError(f"{path}: {error}") from None
 
 
-def under(key: str, check: Check[T], value: object) -> T:
+def under[T](key: str, check: Check[T], value: object) -> T:
     """Checks the value of `key`, and adds the key to any complaint."""
     try:
         return check(value)
@@ -57,7 +57,7 @@ def table(checks: Mapping[str, Check[Any]], required: Collection[str] = ()) -> C
     return check
 
 
-def mapping(key_check: Check[str], value_check: Check[T]) -> Check[dict[str, T]]:
+def mapping[T](key_check: Check[str], value_check: Check[T]) -> Check[dict[str, T]]:
     """A table whose keys the user chooses."""
     return lambda value: {key_check(key): under(key, value_check, item) for key, item in _as_table(value).items()}
 
@@ -78,7 +78,5 @@ def _as_table(value: object) -> Mapping[str, object]:
 
 
 def _unknown_key(name: str, known: Collection[str]) -> str:
-    from difflib import get_close_matches
-
     close = get_close_matches(name, known, n=1)
     return f"unknown key; did you mean {close[0]}?" if close else f"unknown key; the keys are {', '.join(known)}"

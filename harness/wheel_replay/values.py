@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time
-from typing import TypeVar
 
-T = TypeVar("T")
-Check = Callable[[object], T]
+lazy from packaging.requirements import InvalidRequirement, Requirement
+
+type Check[T] = Callable[[object], T]
 
 _LONGEST_WAIT = 10**6  # seconds; the system's timers overflow not far above
 
@@ -64,7 +64,7 @@ def matching(pattern: str, meaning: str) -> Check[str]:
     return check
 
 
-def list_of(item: Check[T]) -> Check[tuple[T, ...]]:
+def list_of[T](item: Check[T]) -> Check[tuple[T, ...]]:
     def check(value: object) -> tuple[T, ...]:
         if not isinstance(value, list | tuple):
             raise ValueError("must be a list")
@@ -84,8 +84,6 @@ web_address = matching(r"https?://[^\s/]\S*", "an http or https address")
 
 
 def requirement(value: object) -> str:
-    from packaging.requirements import InvalidRequirement, Requirement
-
     try:
         parsed = Requirement(text(value))
     except InvalidRequirement:

@@ -4,9 +4,9 @@ import json
 import platform
 import subprocess
 import sys
+from compression import zstd
 
 import pytest
-import zstandard
 
 from support.index_server import make_tar, make_zip
 from wheel_replay.errors import InputError, IntegrityError, UnavailableError
@@ -31,8 +31,8 @@ def old_format(files, placeholders):
 
 def new_format(files, placeholders):
     paths = [{"_path": path, "file_mode": mode, "prefix_placeholder": BUILT_IN} for path, mode in placeholders.items()]
-    info = make_tar({"info/paths.json": json.dumps({"paths": paths})}, compress=zstandard.compress)
-    contents = make_tar(files, ("bin/python3.5",), zstandard.compress)
+    info = make_tar({"info/paths.json": json.dumps({"paths": paths})}, compress=zstd.compress)
+    contents = make_tar(files, ("bin/python3.5",), zstd.compress)
     return ".conda", make_zip({"metadata.json": "{}", "pkg-a.tar.zst": contents, "info-a.tar.zst": info})
 
 
@@ -49,7 +49,7 @@ def publish(server, pack):
         record |= {"subdir": "linux-64", "size": len(data), "sha256": hashlib.sha256(data).hexdigest()}
         repodata["packages.conda" if suffix == ".conda" else "packages"][f"{name}-{version}-0{suffix}"] = record
     for subdir, listed in (("linux-64", repodata), ("noarch", {"packages": {}})):
-        server.files[f"/conda-forge/{subdir}/repodata.json.zst"] = zstandard.compress(json.dumps(listed).encode())
+        server.files[f"/conda-forge/{subdir}/repodata.json.zst"] = zstd.compress(json.dumps(listed).encode())
 
 
 @pytest.fixture

@@ -13,12 +13,12 @@ import lzma
 import re
 import tarfile
 import threading
+from compression import zstd
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-import zstandard
 from debian.debfile import DebFile
 from pysequoia import SignatureMode, Tsk, sign
 
@@ -31,7 +31,7 @@ _DATED = "archive/debian"
 _COMPRESSORS = {
     ".xz": lambda data: lzma.compress(data, preset=0),
     ".gz": lambda data: gzip.compress(data, mtime=0),
-    ".zst": zstandard.compress,
+    ".zst": zstd.compress,
     "": bytes,
 }
 

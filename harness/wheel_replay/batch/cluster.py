@@ -19,7 +19,7 @@ _RECOUNT_EVERY = 5  # seconds; workers come and go
 
 def run_on_cluster(
     tasks: Iterator[Task], settings: Settings, progress: Progress, address: str
-) -> Generator[tuple[Task, Answer], None, None]:
+) -> Generator[tuple[Task, Answer]]:
     finished: SimpleQueue[Any] = SimpleQueue()
     running: dict[Any, Task] = {}
     with _connect(address) as client:

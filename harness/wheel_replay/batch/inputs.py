@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from wheel_replay import logs
 from wheel_replay.errors import InputError
@@ -18,9 +18,9 @@ from wheel_replay.logs.secrets import redact
 from wheel_replay.options import Options
 from wheel_replay.settings import Settings
 from wheel_replay.spec import BuildSpec
-
-if TYPE_CHECKING:
-    from wheel_replay.scenarios.scenario import Scenario
+lazy from wheel_replay.logs.decoding import decode
+lazy from wheel_replay.scenarios.scenario import Scenario, read_scenario
+lazy from wheel_replay.sources import Sources
 
 Target = str | os.PathLike[str]
 
@@ -33,7 +33,7 @@ class Log(NamedTuple):
     name: str  # as results show it
     content: Path | bytes  # a regular file stays on disk, to be streamed
     options: Options = Options()  # those that come with it, from its scenario or from piwheels
-    scenario: "Scenario | None" = None
+    scenario: Scenario | None = None
 
     def builds(self, package: str | None = None, *, required: bool = True) -> tuple[BuildSpec, ...]:
         """All builds, or those of `package`. Among several logs, one need not have it: that is `required`."""
@@ -53,8 +53,6 @@ class Log(NamedTuple):
 
     def without_secrets(self) -> bytes:
         """The log as plain UTF-8, fit to be committed."""
-        from wheel_replay.logs.decoding import decode
-
         with BytesIO(self.content) if isinstance(self.content, bytes) else self.content.open("rb") as stream:
             return redact("".join(decode(stream))).encode()
 
@@ -69,7 +67,7 @@ class Input(NamedTuple):
     open: Callable[[], Log]
 
     @classmethod
-    def of(cls, log: Log) -> "Input":
+    def of(cls, log: Log) -> Input:
         return cls(log.name, lambda: log)
 
 
@@ -87,7 +85,7 @@ def find_inputs(targets: Iterable[Target], settings: Settings) -> list[Input]:
     return list(found.values())
 
 
-def scenario_log(scenario: "Scenario") -> Log:
+def scenario_log(scenario: Scenario) -> Log:
     return Log(str(scenario.log), scenario.log, scenario.options, scenario)
 
 
@@ -131,8 +129,6 @@ def _scenario_files(top: Path) -> Iterator[Path]:
 def _used_by_scenario(path: Path) -> set[Path]:
     if not path.is_file():
         return set()
-    from wheel_replay.scenarios.scenario import read_scenario
-
     try:
         scenario = read_scenario(path, locked=False)
     except InputError:  # reported when the scenario is opened
@@ -145,8 +141,6 @@ def _open(path: Path) -> Log:
         if path.is_dir():
             raise InputError(f"{path} holds no log and no scenario", "Logs are named *.log, *.txt or *.gz.")
         if path.suffix == ".toml":
-            from wheel_replay.scenarios.scenario import read_scenario
-
             return scenario_log(read_scenario(path))
         with path.open("rb") as file:
             return Log(str(path), path if path.is_file() else _drain(file))
@@ -160,6 +154,4 @@ def _drain(stream: BinaryIO) -> bytes:
 
 
 def _download(url: str, settings: Settings) -> Log:
-    from wheel_replay.sources import Sources
-
     return Log(redact(url), Sources(settings).download_log(url))

@@ -12,6 +12,8 @@ from wheel_replay.reports.run import Rejected
 from wheel_replay.result import Result, Verdict
 from wheel_replay.settings import Settings
 from wheel_replay.spec import BuildSpec
+lazy from wheel_replay.replay.conclusion import fell_short
+lazy from wheel_replay.replay.verify import verify_build
 
 Answer = Result | Rejected
 SHORTFALL_RULE = 1
@@ -38,8 +40,6 @@ def run_job(job: Job, settings: Settings, folder: Path, progress: Progress) -> A
     if job.timeout is not None:
         settings = replace(settings, timeout=min(job.timeout, settings.timeout))
     try:
-        from wheel_replay.replay.verify import verify_build
-
         result = verify_build(
             job.spec, job.options, settings, folder, lambda message: progress(f"{job.spec.package}: {message}")
         )
@@ -51,6 +51,4 @@ def run_job(job: Job, settings: Settings, folder: Path, progress: Progress) -> A
 
 
 def shortfall(job: Job, error: WheelReplayError) -> Result:
-    from wheel_replay.replay.conclusion import fell_short
-
     return replace(fell_short(job.spec, error), expected=job.expected)

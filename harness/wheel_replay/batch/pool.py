@@ -61,7 +61,7 @@ class _Worker:
 
 def run_in_pool(
     tasks: Iterator[Task], settings: Settings, progress: Progress, size: int
-) -> Generator[tuple[Task, Answer], None, None]:
+) -> Generator[tuple[Task, Answer]]:
     inbox: _Inbox = SimpleQueue()
     idle: list[_Worker] = []
     busy: dict[_Worker, Task] = {}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from wheel_replay.batch.folders import Output, SavedResults, new_run_folder, resume_key, save
 from wheel_replay.batch.inputs import Input, Log, single
@@ -18,10 +18,11 @@ from wheel_replay.result import Result
 from wheel_replay.settings import Settings
 from wheel_replay.sources.cache import Cache
 from wheel_replay.spec import BuildSpec
+lazy from wheel_replay.batch.cluster import run_on_cluster
+lazy from wheel_replay.batch.pool import run_in_pool
 
 # Told of each answer, with how many there are so far and how many are expected. A log can hold more than one build.
-Listener = Callable[[Answer, int, int], None]
-_Choices = TypeVar("_Choices", Options, Pins)
+type Listener = Callable[[Answer, int, int], None]
 
 UNREAD = "(unread)"  # the package of a log that we could not get
 
@@ -62,15 +63,11 @@ class Batch:
             tuple(answer for answer in ordered if isinstance(answer, Rejected)),
         )
 
-    def _execute(self, tasks: Iterator[Task]) -> Generator[tuple[Task, Answer], None, None]:
+    def _execute(self, tasks: Iterator[Task]) -> Generator[tuple[Task, Answer]]:
         request, progress = self._request, self._progress
         if request.scheduler:
-            from wheel_replay.batch.cluster import run_on_cluster
-
             return run_on_cluster(tasks, request.settings, progress, request.scheduler)
         if request.jobs > 1:
-            from wheel_replay.batch.pool import run_in_pool
-
             return run_in_pool(tasks, request.settings, progress, request.jobs)
         return ((task, run_job(task.job, request.settings, task.folder, progress)) for task in tasks)
 
@@ -138,7 +135,7 @@ def _unread(name: str, fault: Exception) -> Answer:
     return shortfall(Job(BuildSpec(log=name, package=UNREAD), Options()), error)
 
 
-def overlay(base: _Choices, over: _Choices) -> _Choices:
+def overlay[Choices: (Options, Pins)](base: Choices, over: Choices) -> Choices:
     """What the caller says goes over what a scenario says. Lists and tables add up."""
     merged: dict[str, Any] = {}
     for field in fields(base):

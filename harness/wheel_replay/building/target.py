@@ -53,7 +53,7 @@ def _release(target: str) -> tuple[str, str]:
         (exact,) = requirement.specifier
         if exact.operator == "==" and "*" not in exact.version:
             return requirement.name, exact.version
-    except (InvalidRequirement, ValueError):
+    except InvalidRequirement, ValueError:
         pass
     raise InputError(f"{target[:200]!r} is no folder, no file and no NAME==VERSION")
 

@@ -1,6 +1,10 @@
 """The command line. Each command is the module of its name, and is imported only when it is called."""
 
 import sys
+lazy import atexit
+lazy import gc
+
+lazy from wheel_replay.cli.group import run, set_up_process
 
 PROGRAM = "wheel-replay"
 COMMANDS = {
@@ -43,16 +47,11 @@ def main() -> None:
         print(overview())
         return
     _spare_the_collector()
-    from wheel_replay.cli.group import run, set_up_process
-
     set_up_process()
     sys.exit(run(sys.argv[1:]))
 
 
 def _spare_the_collector() -> None:
     """Searching for cycles during the imports, and again at exit, is a seventh of our share of a warm `verify`."""
-    import atexit
-    import gc
-
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

@@ -9,6 +9,7 @@ from wheel_replay.reports.documents import SCHEMA
 from wheel_replay.settings import MIB
 from wheel_replay.sources import upkeep
 from wheel_replay.sources.cache import Cache
+lazy from wheel_replay.engines.docker import remove_forgotten_images
 
 
 @click.command("cache")
@@ -41,8 +42,6 @@ def command(action: str, older_than: int | None, as_json: bool) -> None:
 
 
 def _remove_images(cache: Cache) -> None:
-    from wheel_replay.engines.docker import remove_forgotten_images
-
     try:
         click.echo(f"Removed {remove_forgotten_images(cache)} Docker images.", err=True)
     except EngineError as error:

@@ -15,8 +15,8 @@ from wheel_replay.options import Options, Pins
 from wheel_replay.settings import Settings
 from wheel_replay.spec import BuildSpec
 
-Command = Callable[..., Any]
-Decorator = Callable[[Command], Command]
+type Command = Callable[..., Any]
+type Decorator = Callable[[Command], Command]
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, writable=True, path_type=Path)

@@ -1,9 +1,13 @@
 """Shows a run of `verify` while it goes on."""
 
 from collections import Counter
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import click
+lazy import rich.progress
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+lazy from rich.table import Column
 
 from wheel_replay.batch.job import Answer
 from wheel_replay.cli.output import ProgressLine, complain, on_terminal
@@ -12,9 +16,6 @@ from wheel_replay.reports import wording
 from wheel_replay.reports.run import Rejected
 from wheel_replay.reports.terminal import show_result
 from wheel_replay.reports.text import printable
-
-if TYPE_CHECKING:
-    import rich.progress
 
 
 class Display:
@@ -60,11 +61,7 @@ class Display:
             self._bar.stop()
 
 
-def _new_bar() -> "rich.progress.Progress":
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-    from rich.table import Column
-
+def _new_bar() -> rich.progress.Progress:
     bar = Progress(
         BarColumn(20),
         MofNCompleteColumn(),

@@ -7,15 +7,15 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from types import FrameType
-from typing import TYPE_CHECKING
 
 import click
+lazy from click.shell_completion import CompletionItem
 
 from wheel_replay import __version__
 from wheel_replay.cli import COMMANDS, PROGRAM, overview
-
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
+lazy from wheel_replay.cli.output import complain
+lazy from wheel_replay.faults import describe
+lazy from wheel_replay.logs.secrets import redact
 
 COMPLETION_VARIABLE = "_WHEEL_REPLAY_COMPLETE"
 _KILLED_BY = 128  # plus the signal's number, as shells report it
@@ -37,10 +37,8 @@ class _LazyGroup(click.Group):
         command: click.Command = import_module(f"wheel_replay.cli.{cmd_name}").command
         return command
 
-    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         """From the table, so that a tab does not import every command."""
-        from click.shell_completion import CompletionItem
-
         names = [CompletionItem(name, help=text) for name, text in COMMANDS.items() if name.startswith(incomplete)]
         return names + click.Command.shell_complete(self, ctx, incomplete)
 
@@ -51,7 +49,7 @@ class _LazyGroup(click.Group):
         # Caught here, since click would make these exit 1, which means `different`.
         try:
             return super().invoke(ctx)
-        except (click.ClickException, click.exceptions.Exit):
+        except click.ClickException, click.exceptions.Exit:
             raise
         except (Exception, KeyboardInterrupt) as error:
             ctx.exit(_ending(error))
@@ -76,8 +74,6 @@ def run(arguments: Sequence[str]) -> int:
     try:
         code = group.main(list(arguments), PROGRAM, COMPLETION_VARIABLE, standalone_mode=False)
     except click.ClickException as error:
-        from wheel_replay.logs.secrets import redact
-
         shown = io.StringIO()
         error.show(shown)
         click.echo(redact(shown.getvalue()), err=True, nl=False)
@@ -95,9 +91,6 @@ def _ending(error: Exception | KeyboardInterrupt) -> int:
     if isinstance(error, KeyboardInterrupt):
         click.echo(f"{PROGRAM}: stopped", err=True)
         return _KILLED_BY + getattr(error, "number", signal.SIGINT)
-    from wheel_replay.cli.output import complain
-    from wheel_replay.faults import describe
-
     _give_up_on_stuck_output()
     if isinstance(error, BrokenPipeError):  # as in `| head`: the reader has what it wanted
         return _KILLED_BY + _SIGPIPE

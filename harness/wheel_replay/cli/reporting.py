@@ -17,6 +17,7 @@ from wheel_replay.reports.documents import load_run, run_document
 from wheel_replay.reports.run import Run
 from wheel_replay.reports.terminal import show_regressions, show_result, show_summary
 from wheel_replay.result import Requirement, Result
+lazy from wheel_replay.reports.baseline import compare_runs
 
 # Each is a flag, and a module of `reports` with a `render`.
 _FORMATS = {"junit": "JUnit XML", "html": "one self-contained HTML page", "markdown": "Markdown, for a job summary"}
@@ -33,8 +34,6 @@ class Reporting(NamedTuple):
         """Prints first, so that a report file that cannot be written loses no result."""
         regressions = None
         if self.baseline is not None:
-            from wheel_replay.reports.baseline import compare_runs
-
             regressions = compare_runs(self.baseline, run, self.require)
         if self.as_json:
             print_json(run_document(run, regressions))

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter, deque
 from collections.abc import Hashable, Iterable, Sequence
 
-Pair = tuple[int, int]
+type Pair = tuple[int, int]
 
 
 def align(left: Sequence[Hashable], right: Sequence[Hashable]) -> list[Pair]:

@@ -55,7 +55,7 @@ class Archive:
             self._zip.close()
             raise InputError(f"{path} is refused: {fault}")
 
-    def __enter__(self) -> "Archive":
+    def __enter__(self) -> Archive:
         return self
 
     def __exit__(self, *_: object) -> None:

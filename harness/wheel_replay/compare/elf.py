@@ -6,6 +6,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+lazy from elftools.elf.descriptions import describe_attr_tag_arm
+lazy from elftools.elf.elffile import ELFFile
+
 from wheel_replay.compare.archive import ELF_MAGIC, Archive
 from wheel_replay.compare.wording import named
 from wheel_replay.errors import InputError
@@ -28,8 +31,6 @@ def describe_extensions(wheel: Path) -> tuple[ElfFacts, ...]:
 
 
 def describe_elf(member: str, data: bytes) -> ElfFacts:
-    from elftools.elf.elffile import ELFFile
-
     try:
         return _facts(member, ELFFile(io.BytesIO(data)), memoryview(data))
     except Exception as error:  # pyelftools lets errors of many kinds out of a damaged file
@@ -63,8 +64,6 @@ def _facts(member: str, elf: Any, data: memoryview) -> ElfFacts:
 
 
 def _cpu_attributes(elf: Any) -> Iterator[tuple[str, str]]:
-    from elftools.elf.descriptions import describe_attr_tag_arm
-
     for section in elf.iter_sections("SHT_ARM_ATTRIBUTES"):
         for vendor in section.iter_subsections("aeabi"):
             for scope in vendor.iter_subsubsections():

@@ -1,15 +1,13 @@
 """What the verdict is drawn from, and what it says."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wheel_replay.compare.archive import WheelFacts
 from wheel_replay.compare.logs import LogComparison
 from wheel_replay.result import Deviation, Difference, Verdict
 from wheel_replay.spec import BuildSpec
-
-if TYPE_CHECKING:  # a replay that reaches the hash at once needs neither
-    from wheel_replay.compare.variation import Variation
-    from wheel_replay.compare.wheels import WheelComparison
+lazy from wheel_replay.compare.variation import Variation
+lazy from wheel_replay.compare.wheels import WheelComparison
 
 
 class Facts(NamedTuple):
@@ -18,8 +16,8 @@ class Facts(NamedTuple):
     replay: BuildSpec | None = None
     logs: LogComparison | None = None
     wheel: WheelFacts | None = None  # the one that we built and kept: describe_wheel(path)
-    wheels: "WheelComparison | None" = None  # where the original wheel is at hand
-    variation: "Variation | None" = None
+    wheels: WheelComparison | None = None  # where the original wheel is at hand
+    variation: Variation | None = None
     deviations: tuple[Deviation, ...] = ()
 
 

@@ -1,16 +1,14 @@
 """What is still open once the hash is missed or absent, and which deviation can explain each point."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wheel_replay.compare.archive import WheelFacts
 from wheel_replay.compare.facts import Facts
 from wheel_replay.compare.files import FileComparison
 from wheel_replay.compare.logs import LogComparison
 from wheel_replay.result import Deviation
-
-if TYPE_CHECKING:
-    from wheel_replay.compare.wheels import MemberChange, WheelComparison
+lazy from wheel_replay.compare.wheels import MemberChange, WheelComparison
 
 ARMV7 = "linux_armv7l"
 
@@ -59,7 +57,7 @@ def open_points(
         yield OpenPoint(what, explaining(facts, logs.step_gap))
 
 
-def _member_points(facts: Facts, wheels: "WheelComparison") -> Iterator[OpenPoint]:
+def _member_points(facts: Facts, wheels: WheelComparison) -> Iterator[OpenPoint]:
     logged = facts.original.wheel
     if logged and logged.size != wheels.original.size:
         yield OpenPoint("The wheel given as the original does not have the logged size", None)
@@ -74,7 +72,7 @@ def _member_points(facts: Facts, wheels: "WheelComparison") -> Iterator[OpenPoin
     yield from firm or (point for point, _ in points)
 
 
-def _explaining_member(facts: Facts, change: "MemberChange") -> Deviation | None:
+def _explaining_member(facts: Facts, change: MemberChange) -> Deviation | None:
     if change.compiled:
         return explaining(facts, "compiler")
     folder, _, name = change.name.partition("/")

@@ -21,7 +21,7 @@ class Blob(NamedTuple):
     size: int
 
     @classmethod
-    def of(cls, file: Path) -> "Blob":
+    def of(cls, file: Path) -> Blob:
         """`file` is named by its sha256, as in the cache."""
         return cls(f"sha256:{file.name}", file.stat().st_size)
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+lazy import shutil
 
 from wheel_replay.artifacts import Entry, Layer
 from wheel_replay.engines.trees import tree_of
@@ -46,8 +47,6 @@ class LayerStore:
         return False
 
     def _unpack(self, layer: Layer) -> None:
-        import shutil
-
         self._progress(f"preparing {layer.label}")
         # Under the layer's lock, so a fixed name is safe, and what a killed process left is cleared away.
         partial, discarded = (self._cache.area("partial") / f"{layer.key}.{end}" for end in ("new", "old"))

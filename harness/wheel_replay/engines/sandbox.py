@@ -9,6 +9,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, cast
 
+lazy import psutil
+
 from wheel_replay.artifacts import Layer
 from wheel_replay.engines.base import HOST_NAME, SHARED_MEMORY, Channel, Container
 from wheel_replay.engines.layer_store import LayerStore
@@ -109,7 +111,7 @@ def _bubblewrap_options(container: Container, settings: Settings) -> list[str]:
 
 
 class _ProcessChannel:
-    def __init__(self, process: "subprocess.Popen[bytes]", settings: Settings) -> None:
+    def __init__(self, process: subprocess.Popen[bytes], settings: Settings) -> None:
         self._process = process
         self._settings = settings
         self._stdin, self._stdout, self._stderr = (
@@ -128,8 +130,6 @@ class _ProcessChannel:
 
     def exceeded(self) -> str | None:
         """An ordinary user gets no control group, so the total is measured."""
-        import psutil
-
         memory = tasks = 0
         with suppress(psutil.Error):
             for child in psutil.Process(self._process.pid).children(recursive=True):

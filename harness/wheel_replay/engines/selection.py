@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+lazy from threading import Timer
 
 from wheel_replay.artifacts import Entry, Layer
 from wheel_replay.engines import sandbox
@@ -13,6 +14,8 @@ from wheel_replay.errors import EngineError
 from wheel_replay.settings import Settings
 from wheel_replay.sources.cache import key_of
 from wheel_replay.sources.inputs import Inputs
+lazy from wheel_replay.engines.docker import Docker
+lazy from wheel_replay.engines.remedies import no_engine, remedy_for, this_machine
 
 MACHINE = "armv7l"
 _TRUSTED_FOR = 3600.0  # seconds for which a probe that passed is not repeated
@@ -27,8 +30,6 @@ def choose_engine(inputs: Inputs, root: tuple[Layer, ...], suite: str) -> Engine
             return ENGINES[name](inputs, root, suite, _TRUSTED_FOR)
         except EngineError as error:
             faults[name] = error.message
-    from wheel_replay.engines.remedies import no_engine
-
     raise no_engine(faults)
 
 
@@ -63,8 +64,6 @@ def _probe_sandbox(inputs: Inputs, root: tuple[Layer, ...]) -> dict[str, object]
 
 
 def _open_docker(inputs: Inputs, root: tuple[Layer, ...], suite: str, max_age: float) -> Engine:
-    from wheel_replay.engines.docker import Docker
-
     cache, engine = inputs.sources.cache, Docker(inputs.sources, suite)
     key = key_of("docker probe", engine.identity, [layer.key for layer in root])
     return _Probed(engine, cache.remember(key, lambda: _machine(engine, root), max_age))
@@ -78,8 +77,6 @@ ENGINES: dict[str, Callable[[Inputs, tuple[Layer, ...], str, float], Engine]] = 
 
 
 def _machine(engine: Engine, root: tuple[Layer, ...]) -> str:
-    from threading import Timer
-
     engine.repair(root)
     with engine.launch(Container(root, ("/usr/bin/uname", "-m"), {}), Settings()) as channel:
         timer = Timer(_PROBE_SECONDS, channel.stop)
@@ -118,7 +115,5 @@ class _Probed:
             with self._engine.launch(container._replace(layers=container.layers + self._shims), settings) as channel:
                 yield channel
         except EngineError as error:
-            from wheel_replay.engines.remedies import remedy_for, this_machine
-
             error.remedy = error.remedy or remedy_for(self.name, error.message, this_machine())
             raise

@@ -21,8 +21,8 @@ MAX_CONNECTIONS = 64
 MAX_FILES = 16
 _FIRST_CHECK, _CHECK_EVERY = 1.0, 0.25  # seconds; the quickest builds are over before the first
 
-Listener = Callable[[int, bytes], None]
-Server = Callable[[socket.socket], None]
+type Listener = Callable[[int, bytes], None]
+type Server = Callable[[socket.socket], None]
 
 
 class Ending(NamedTuple):
@@ -63,7 +63,7 @@ class Session:
         """Hands the job's text to `listener` and each connection that it opens to `server`, until it ends."""
         try:
             return self._receive(listener, server)
-        except (EOFError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
+        except EOFError, ValueError, LookupError, TypeError, OverflowError, RecursionError:
             if exceeded := self._exceeded or self._channel.exceeded():
                 raise _limit_error(exceeded) from None
             raise EngineError(f"the container broke down: {self._channel.errors() or 'it gave no reason'}") from None

@@ -7,6 +7,8 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+lazy import termios
+lazy import tty
 
 from wheel_replay.engines import frames
 from wheel_replay.engines.session import Session
@@ -45,8 +47,6 @@ class Streams:
 
     def _hand_over_terminal(self, session: Session, stack: ExitStack) -> None:
         """Every key goes to the job, Ctrl-C included."""
-        import termios
-        import tty
 
         def send_size() -> None:
             session.send(frames.RESIZE, 0, json.dumps(self.size()).encode())

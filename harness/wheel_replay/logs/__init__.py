@@ -6,6 +6,10 @@ from typing import BinaryIO
 
 from wheel_replay.errors import InputError
 from wheel_replay.spec import BuildSpec
+lazy from wheel_replay.logs.assemble import build_specs
+lazy from wheel_replay.logs.decoding import decode
+lazy from wheel_replay.logs.lines import read_lines
+lazy from wheel_replay.logs.splitter import split_runs
 
 __all__ = ["read_log", "read_log_file"]
 
@@ -26,11 +30,6 @@ def read_log_file(path: Path) -> tuple[BuildSpec, ...]:
 
 def _read(stream: BinaryIO, name: str) -> tuple[BuildSpec, ...]:
     # Imported here so that users of `logs.secrets` and `logs.failures` do not pay for the reader.
-    from wheel_replay.logs.assemble import build_specs
-    from wheel_replay.logs.decoding import decode
-    from wheel_replay.logs.lines import read_lines
-    from wheel_replay.logs.splitter import split_runs
-
     try:
         return build_specs(split_runs(read_lines(decode(stream))), name)
     except InputError as error:

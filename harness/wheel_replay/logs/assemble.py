@@ -1,7 +1,6 @@
 """Puts together the BuildSpec of each build from what the splitter gathered."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from wheel_replay.errors import InputError
 from wheel_replay.logs import fingerprints, identity, inputs, machine, outcome, tools
@@ -11,8 +10,7 @@ from wheel_replay.logs.run_facts import RunFacts, share_machines
 from wheel_replay.logs.runs import Package, Run
 from wheel_replay.logs.transcript import Transcript
 from wheel_replay.spec import BinaryPolicy, BuildSpec, Event, Evidence
-
-T = TypeVar("T")
+lazy from wheel_replay.logs.failures import find_failure
 
 _LINES_AT_EACH_END = 10_000
 
@@ -30,7 +28,7 @@ def build_specs(runs: Sequence[Run], log: str) -> tuple[BuildSpec, ...]:
 
 
 class _Evidence(dict[str, Evidence]):
-    def take(self, field: str, found: tuple[T, Evidence] | None) -> T | None:
+    def take[T](self, field: str, found: tuple[T, Evidence] | None) -> T | None:
         if found is None:
             return None
         self[field] = found[1]
@@ -60,11 +58,8 @@ def _spec(facts: RunFacts, package: Package, log: str) -> BuildSpec | None:
         if basis is not None:
             evidence[field] = basis
     failure = None
-    if ending.outcome == "failure":
-        from wheel_replay.logs.failures import find_failure  # its tables are large, and most builds succeed
-
-        if failure := find_failure(events, name, python):
-            evidence["failure"] = Evidence("inferred", failure.line)
+    if ending.outcome == "failure" and (failure := find_failure(events, name, python)):
+        evidence["failure"] = Evidence("inferred", failure.line)
     return BuildSpec(
         log=log,
         package=name,

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from wheel_replay.logs.transcript import Transcript
 from wheel_replay.spec import Basis, Evidence
 
-Found = tuple[str, Evidence]
-Sign = tuple[str, str, Basis, str]  # words, pattern, basis, and what the sign is
+type Found = tuple[str, Evidence]
+type Sign = tuple[str, str, Basis, str]  # words, pattern, basis, and what the sign is
 
 _ARCH = r"(x86_64|i[36]86|aarch64|armv\dl|ppc64le|s390x|riscv64)"
 _CHOSEN = r"\n(?:Created wheel for|Downloading|Using cached|Processing|Found link|Successfully built|Saved) .{0,600}?"

@@ -8,7 +8,7 @@ _POSITION = r"\S.{0,300}:\d+ \S+:\d+"  # "At line:1 char:1", in any language
 _PROGRAM = r"\S+ : "
 _LONGEST_RECORD = 40
 
-Numbered = tuple[int, str]
+type Numbered = tuple[int, str]
 
 
 def unwrap(lines: Sequence[Numbered]) -> list[Numbered]:

@@ -11,8 +11,8 @@ from wheel_replay.logs.transcript import Transcript
 from wheel_replay.logs.warning_lines import warning_clues
 from wheel_replay.spec import BuildRequirement, Evidence
 
-Found = tuple[str, Evidence]
-Clue = tuple[str, int]  # a specifier, and the line that it is from
+type Found = tuple[str, Evidence]
+type Clue = tuple[str, int]  # a specifier, and the line that it is from
 
 
 class _Bound(NamedTuple):

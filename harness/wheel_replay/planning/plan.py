@@ -39,10 +39,10 @@ class Plan(NamedTuple):
     locale: str = "C.UTF-8"
     deviations: tuple[Deviation, ...] = ()
 
-    def with_tools(self, tools: Mapping[str, str]) -> "Plan":
+    def with_tools(self, tools: Mapping[str, str]) -> Plan:
         return self._replace(tools={**self.tools, **tools})
 
-    def with_packages(self, packages: tuple[str, ...]) -> "Plan":
+    def with_packages(self, packages: tuple[str, ...]) -> Plan:
         return self._replace(apt=tuple(dict.fromkeys((*self.apt, *packages))))
 
     @property

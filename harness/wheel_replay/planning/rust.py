@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from wheel_replay.planning.plan import ANY_RUST
 from wheel_replay.spec import BuildSpec
+lazy from wheel_replay.planning.system_packages import RUST_PACKAGES, shown_lack
 
 _AT_WORK = r"running build_rust|Running `(?:\S*/)?maturin |Compiling [\w-]+ v\d+\.\d+\.\d"
 _VERSION = r"(?:^rustc:?|rustc version(?: is)?) (1\.\d{1,3}\.\d{1,2})\b(?= \(| is not|$)"
@@ -15,8 +16,6 @@ def logged_rust(spec: BuildSpec) -> str | None:
     texts = [event.text for event in spec.events if event.text.startswith(("running b", "Running `", "Compiling "))]
     if not any(re.match(_AT_WORK, text) for text in texts):
         return None
-    from wheel_replay.planning.system_packages import RUST_PACKAGES, shown_lack  # slow to import
-
     if (lack := shown_lack(spec)) and lack.kind == "missing-tool" and lack.subject in RUST_PACKAGES:
         return None
     return stated_rust(event.text for event in spec.events) or ANY_RUST

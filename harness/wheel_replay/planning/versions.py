@@ -2,6 +2,8 @@
 
 from functools import cache
 
+lazy from packaging.specifiers import SpecifierSet
+
 
 def python_key(python: str) -> tuple[int, ...]:
     return tuple(map(int, python.split(".")[:2]))
@@ -16,6 +18,4 @@ def upstream_version(debian_version: str) -> str:
 def in_range(version: str, specifier: str) -> bool:
     if specifier in ("", f"=={version}"):
         return True
-    from packaging.specifiers import SpecifierSet
-
     return SpecifierSet(specifier).contains(version, prereleases=True)

@@ -1,6 +1,13 @@
 """Picks the wheels of tools that are installed beside pip, and of what they depend on."""
 
 from datetime import datetime
+lazy import zipfile
+
+lazy from packaging.metadata import parse_email
+lazy from packaging.requirements import Requirement
+lazy from packaging.tags import compatible_tags, cpython_tags
+lazy from packaging.utils import canonicalize_name, parse_wheel_filename
+lazy from packaging.version import Version
 
 from wheel_replay.artifacts import Artifact
 from wheel_replay.errors import UnavailableError
@@ -15,10 +22,6 @@ from wheel_replay.sources.wheels import admits, fits_arm
 
 def installable_wheels(sources: Sources, plan: Plan, name: str, before: datetime | None = None) -> list[IndexFile]:
     """One wheel for each version that this plan's Python can install on ARM, in version order."""
-    from packaging.tags import compatible_tags, cpython_tags
-    from packaging.utils import parse_wheel_filename
-    from packaging.version import Version
-
     python = python_key(plan.python)
     digits = "".join(map(str, python))
     abi = f"cp{digits}{'m' if python < (3, 8) else ''}"
@@ -36,8 +39,6 @@ def installable_wheels(sources: Sources, plan: Plan, name: str, before: datetime
 
 
 def newest_wheel(sources: Sources, plan: Plan, requirement: str, before: datetime | None = None) -> IndexFile | None:
-    from packaging.requirements import Requirement
-
     wanted = Requirement(requirement)
     files = {file.artifact.version: file for file in installable_wheels(sources, plan, wanted.name, before)}
     fitting = list(wanted.specifier.filter(files))
@@ -74,12 +75,6 @@ def lacking_dependencies(inputs: Inputs, plan: Plan, wheels: list[Artifact]) -> 
 
 def _dependencies(inputs: Inputs, wheel: Artifact, python: str) -> list[tuple[str, str]]:
     def read() -> list[tuple[str, str]]:
-        import zipfile
-
-        from packaging.metadata import parse_email
-        from packaging.requirements import Requirement
-        from packaging.utils import canonicalize_name
-
         with zipfile.ZipFile(inputs.fetch(wheel)) as archive:
             (metadata,) = (n for n in archive.namelist() if n.endswith(".dist-info/METADATA") and n.count("/") == 1)
             requirements = map(Requirement, parse_email(archive.read(metadata))[0].get("requires_dist", []))

@@ -123,7 +123,7 @@ class _Bisector:
         plan: Plan = with_requirement(self._start.plan, f"{tool}=={version}", self._sources)
         try:
             attempt = self._builder.build(plan, method, f"with {tool} {version}")
-        except (EngineError, UnavailableError):
+        except EngineError, UnavailableError:
             if tool == "pip":  # this pip does not start on this Python
                 return None
             raise

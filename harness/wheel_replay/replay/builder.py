@@ -6,7 +6,7 @@ import threading
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from wheel_replay.artifacts import Artifact
 from wheel_replay.engines import frames
@@ -30,9 +30,7 @@ from wheel_replay.result import Deviation, Environment
 from wheel_replay.sources.fetching import DroppedError
 from wheel_replay.sources.inputs import Inputs
 from wheel_replay.spec import BuildRequirement, BuildSpec
-
-if TYPE_CHECKING:
-    from wheel_replay.replay.gateway import Gateway
+lazy from wheel_replay.replay.gateway import Gateway
 
 _QEMU_CRASHES = (b"qemu: uncaught target signal", b"qemu-arm: ", b"QEMU internal ")
 _PATIENCE = 120  # seconds
@@ -75,7 +73,7 @@ class Builder:
         self.builds = 0
         self.last_log = b""  # kept also where a limit ends the build
 
-    def with_inputs(self, inputs: Inputs) -> "Builder":
+    def with_inputs(self, inputs: Inputs) -> Builder:
         other = Builder(inputs, self._options, self._project, self.sdist)
         other._engine = self._engine
         return other
@@ -93,9 +91,7 @@ class Builder:
     def inbox(self) -> dict[str, bytes]:
         return {CERTIFICATE: self._authority.certificate}
 
-    def gateway(self, offer: Offer, plan: Plan) -> "Gateway":
-        from wheel_replay.replay.gateway import Gateway
-
+    def gateway(self, offer: Offer, plan: Plan) -> Gateway:
         return Gateway(offer, self._options.provide, self._authority, today=plan.index_date is None)
 
     def set_up(self, plan: Plan, method: Method) -> Setup:
@@ -195,7 +191,7 @@ def _member_times(ending: Ending) -> dict[str, float]:
     try:
         noted: Any = json.loads(ending.files.get("mtimes.json", b"{}"))
         return {name: float(time) for name, time in noted.items()}
-    except (ValueError, TypeError, AttributeError, RecursionError):
+    except ValueError, TypeError, AttributeError, RecursionError:
         return {}  # the build has written its own file there
 
 

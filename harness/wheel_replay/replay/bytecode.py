@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
+lazy import zipfile
 
 from wheel_replay.artifacts import Entry, Layer
 from wheel_replay.engines.base import Container, Engine
@@ -10,6 +11,7 @@ from wheel_replay.replay.furnishings import AGENT_PACKAGE
 from wheel_replay.replay.jobs import run_command
 from wheel_replay.settings import Settings
 from wheel_replay.sources.cache import key_of
+lazy from wheel_replay.sources.installing import MTIME
 
 
 def bytecode_layer(
@@ -18,10 +20,6 @@ def bytecode_layer(
     """For the modules of `source` below `folder`. `container` has that Python and them; no sdist's code runs in it."""
 
     def entries() -> Iterator[Entry]:
-        import zipfile
-
-        from wheel_replay.sources.installing import MTIME  # some pips zip themselves
-
         command = ["python3", "-m", f"{AGENT_PACKAGE}.compile_bytecode", f"/{folder}"]
         compiler = container()
         engine.repair(compiler.layers)  # or the damage would live on in the bytecode

@@ -13,6 +13,7 @@ from wheel_replay.replay.builder import Attempt
 from wheel_replay.replay.pursuit import Finding
 from wheel_replay.result import KeptWheel, Result
 from wheel_replay.spec import BuildSpec
+lazy from wheel_replay.compare.wheels import compare_wheels
 
 REPLAY_LOG = "replay.log"
 _ARM_CODE = (
@@ -122,6 +123,4 @@ def _with_wheels(facts: Facts, ours: Path, original: Path | None) -> Facts:
         return facts._replace(shortfall=f"The build made no sound wheel: {error.message}.")
     if original is None:
         return facts
-    from wheel_replay.compare.wheels import compare_wheels
-
     return facts._replace(wheels=compare_wheels(original, ours))

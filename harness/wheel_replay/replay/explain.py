@@ -8,6 +8,9 @@ from wheel_replay.logs.failures.needs import usual_package, wanted_paths
 from wheel_replay.logs.failures.remedies import remedy
 from wheel_replay.settings import Settings
 from wheel_replay.spec import BuildSpec, Failure
+lazy from wheel_replay.planning.roots import choose_root
+lazy from wheel_replay.planning.system_packages import package_for
+lazy from wheel_replay.sources import Sources
 
 _USUAL_PYTHON = "3.11"
 
@@ -16,10 +19,6 @@ def explain_build(spec: BuildSpec, settings: Settings) -> BuildSpec:
     def find_package(lack: Failure) -> str | None:
         if (usual := usual_package(lack)) or not wanted_paths(lack):
             return usual
-        from wheel_replay.planning.roots import choose_root
-        from wheel_replay.planning.system_packages import package_for
-        from wheel_replay.sources import Sources
-
         sources = Sources(settings)
         with suppress(ShortfallError, OSError):  # the remedy then says how to look it up
             return package_for(sources, choose_root(sources, spec.python or _USUAL_PYTHON, raspbian=False), lack)

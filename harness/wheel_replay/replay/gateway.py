@@ -94,7 +94,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         try:
             self.request = self.server.authority.accept(self.connection, self.path.rpartition(":")[0])
-        except (OSError, ValueError):
+        except OSError, ValueError:
             self.server.block(f"{self.origin}/")  # the client trusts its own list of authorities only
             self.close_connection = True
         else:

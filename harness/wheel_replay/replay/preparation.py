@@ -17,6 +17,8 @@ from wheel_replay.sources import Sources
 from wheel_replay.sources.hashes import check_hashes
 from wheel_replay.sources.inputs import Inputs
 from wheel_replay.spec import BuildSpec
+lazy from wheel_replay.replay.compilers import compilers_of
+lazy from wheel_replay.sources.rust import builds_with_rust
 
 
 class Prepared(NamedTuple):
@@ -33,8 +35,6 @@ def prepare(spec: BuildSpec, options: Options, sources: Sources) -> Prepared:
         options = _with_compilers_of(options.original_wheel, options, sources)
     plan = make_plan(spec, options, sources, hint.pins)
     if sdist and spec.form == "console" and spec.outcome == "success" and not plan.rust:  # it hides cargo's lines
-        from wheel_replay.sources.rust import builds_with_rust
-
         plan = plan._replace(rust=ANY_RUST) if builds_with_rust(inputs.fetch(sdist)) else plan
     return Prepared(plan, Builder(inputs, options, canonical(spec.package), sdist), hint)
 
@@ -79,8 +79,6 @@ def store_sdist(sources: Sources, package: str, version: str, filename: str, dat
 
 
 def _with_compilers_of(wheel: Path, options: Options, sources: Sources) -> Options:
-    from wheel_replay.replay.compilers import compilers_of
-
     comments, pins = compilers_of(wheel), options.pins
     options = replace(options, rust=options.rust or stated_rust(comments))
     recipe = sources.debian.suite_of_compiler(" ".join(comments))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from wheel_replay.artifacts import Artifact, Layer
 from wheel_replay.engines.base import Engine
@@ -22,9 +21,7 @@ from wheel_replay.replay.stopped_clock import clock_layer
 from wheel_replay.result import Deviation
 from wheel_replay.sources.inputs import Inputs
 from wheel_replay.sources.wheels import wheel_layer
-
-if TYPE_CHECKING:
-    from wheel_replay.replay.rust import Rust
+lazy from wheel_replay.replay.rust import Rust
 
 
 def ready_wheel_folder(wheel: Artifact) -> str:
@@ -62,11 +59,9 @@ class Provision:
             yield from self._rust.deviations()
 
     @cached_property
-    def _rust(self) -> "Rust | None":
+    def _rust(self) -> Rust | None:
         if not (self._plan.rust and self._sdist):
             return None
-        from wheel_replay.replay.rust import Rust
-
         return Rust(self.root, self._plan, self._sdist)
 
     def layers(self, ready: tuple[Artifact, ...] = (), installed: tuple[Artifact, ...] = ()) -> tuple[Layer, ...]:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wheel_replay.errors import EngineError, LimitError, UnavailableError
 from wheel_replay.options import Options
@@ -14,11 +14,12 @@ from wheel_replay.replay.methods import PLAIN, Method, has_other_compiler
 from wheel_replay.replay.trials import OutOfBudgetError, Trial, Trials
 from wheel_replay.result import Deviation
 from wheel_replay.spec import MACHINE_FAULTS, BuildSpec
-
-if TYPE_CHECKING:
-    from wheel_replay.compare.variation import Variation
-    from wheel_replay.planning.alternatives import Openings
-    from wheel_replay.replay.search import Search
+lazy from wheel_replay.compare.variation import Variation
+lazy from wheel_replay.planning.alternatives import Openings
+lazy from wheel_replay.planning.system_packages import mended
+lazy from wheel_replay.replay import diagnosis
+lazy from wheel_replay.replay.compilers import compiler_deviations
+lazy from wheel_replay.replay.search import Search
 
 MAX_MENDINGS = 12  # system packages added one by one
 MAX_OTHER_MACHINES = 8
@@ -29,7 +30,7 @@ _NO_CLOCK = Deviation("clock", "The log has no clock of pip's, so the times in t
 
 class Finding(NamedTuple):
     trial: Trial
-    variation: "Variation | None" = None
+    variation: Variation | None = None
     deviations: tuple[Deviation, ...] = ()
 
 
@@ -85,8 +86,6 @@ class Pursuit:
         for _ in range(MAX_MENDINGS):
             if trial.restore("quick") or (trial.logs.ending is None and not _lacks_parts(trial)):
                 break
-            from wheel_replay.planning.system_packages import mended
-
             if not (better := mended(trial.plan, self._spec, trial.attempt.spec, self._sources)):
                 break
             added = [name for name in (*better.apt, *better.tools) if name not in (*trial.plan.apt, *trial.plan.tools)]
@@ -122,8 +121,6 @@ class Pursuit:
         if final.restore("full"):
             return Finding(final)
         unfinished = (Deviation("budget", f"The search stopped {self._cut_short}.", "hash"),) if self._cut_short else ()
-        from wheel_replay.replay.compilers import compiler_deviations
-
         compilers = compiler_deviations(self._spec, final.attempt, self._builder.inputs, self._options.original_wheel)
         return Finding(final, self._diagnosis(final), (*compilers, *unfinished))
 
@@ -131,9 +128,7 @@ class Pursuit:
         seeded = self._searcher().seeded
         return len(seeded) > 2 and len({trial.contents for trial in seeded}) == len(seeded)
 
-    def _diagnosis(self, final: Trial) -> "Variation | None":
-        from wheel_replay.replay import diagnosis
-
+    def _diagnosis(self, final: Trial) -> Variation | None:
         search = self._searcher()
         seeded, clocked = ([trial.attempt for trial in trials] for trials in (search.seeded, search.clocked))
         if len({trial.contents for trial in search.seeded}) > 1:
@@ -167,14 +162,10 @@ class Pursuit:
             self.trials.deadline = None
             self._budget_left -= time.monotonic() - started
 
-    def _openings(self) -> "Openings":
-        from wheel_replay.planning.alternatives import Openings
-
+    def _openings(self) -> Openings:
         return Openings(self._spec, self._options, self._sources)
 
-    def _searcher(self) -> "Search":
-        from wheel_replay.replay.search import Search
-
+    def _searcher(self) -> Search:
         self._search = self._search or Search(self.trials, self._openings())
         return self._search
 

@@ -11,6 +11,7 @@ from wheel_replay.planning.alternatives import Openings
 from wheel_replay.planning.plan import Plan
 from wheel_replay.planning.versions import python_key
 from wheel_replay.replay.trials import Contents, Trial, Trials
+lazy from wheel_replay.replay.diagnosis import HASH_SEED, variation_of
 
 SEED_PROBES = 8  # a build with two variants shows only one of them once in 256 searches
 SEEDS_PER_VARIANT = 5  # this many in a row that bring nothing new, for each variant seen, end the search
@@ -131,8 +132,6 @@ class Search:
                 return
 
     def _is_beyond_search(self) -> bool:
-        from wheel_replay.replay.diagnosis import HASH_SEED, variation_of
-
         variation = variation_of(self.seeded[0].attempt, {HASH_SEED: [trial.attempt for trial in self.seeded[1:]]})
         return bool(variation and variation.beyond_search)
 

@@ -5,6 +5,9 @@ import time
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
+lazy import re
+lazy import zipfile
+lazy import zlib
 
 from wheel_replay.compare import stamps
 from wheel_replay.errors import EngineError
@@ -12,10 +15,7 @@ from wheel_replay.planning.plan import Plan
 from wheel_replay.replay.builder import Attempt, Builder
 from wheel_replay.replay.methods import Method
 from wheel_replay.spec import BuildSpec
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from wheel_replay.compare.logs import LogComparison
+lazy from wheel_replay.compare.logs import LogComparison, compare_logs
 
 Contents = frozenset[tuple[str, int]]
 _VERSION_OR_SUM = rb'(?i)(generator"?: \S+) [^\n,]*|sha256=[\w-]+,\d+'
@@ -27,10 +27,6 @@ class OutOfBudgetError(Exception):
 
 def contents_of(wheel: bytes) -> Contents:
     """Member names and checksums, less the generator's version and the RECORD that follows from the rest."""
-    import re
-    import zipfile
-    import zlib
-
     try:
         with zipfile.ZipFile(io.BytesIO(wheel)) as archive:
             sums = {info.filename: info.CRC for info in archive.infolist()}
@@ -38,7 +34,7 @@ def contents_of(wheel: bytes) -> Contents:
                 with archive.open(name) as member:
                     text = member.read(1 << 20)
                 sums[name] = zlib.crc32(re.sub(_VERSION_OR_SUM, rb"\1", text))
-    except (zipfile.BadZipFile, zlib.error, RuntimeError):
+    except zipfile.BadZipFile, zlib.error, RuntimeError:
         return frozenset()  # the verdict names the damage
     return frozenset(sums.items())
 
@@ -51,9 +47,7 @@ class Trial:
         self._tried: set[stamps.Effort] = set()
 
     @cached_property
-    def logs(self) -> "LogComparison":
-        from wheel_replay.compare.logs import compare_logs
-
+    def logs(self) -> LogComparison:
         return compare_logs(self.original, self.attempt.spec, hashes=False)
 
     @cached_property

@@ -17,6 +17,7 @@ from wheel_replay.result import Result
 from wheel_replay.settings import Settings
 from wheel_replay.sources import Sources
 from wheel_replay.spec import BuildSpec
+lazy from wheel_replay.replay.conclusion import REPLAY_LOG, conclude, fell_short, keep_log
 
 
 def verify_build(spec: BuildSpec, options: Options, settings: Settings, out: Path, progress: Progress) -> Result:
@@ -33,8 +34,6 @@ def verify_build(spec: BuildSpec, options: Options, settings: Settings, out: Pat
     except ShortfallError as error:
         result = _shortfall(spec, error, builder, out)
     else:
-        from wheel_replay.replay.conclusion import conclude
-
         result = replace(conclude(spec, finding, options.original_wheel, out), inputs=builder.inputs.used)
         if result.verdict in ("identical", "same-failure") and not changes:
             unfaithful = (*hint.unfaithful, *pursuit.unfaithful(finding.trial))
@@ -43,7 +42,5 @@ def verify_build(spec: BuildSpec, options: Options, settings: Settings, out: Pat
 
 
 def _shortfall(spec: BuildSpec, error: ShortfallError | None, builder: Builder | None, out: Path) -> Result:
-    from wheel_replay.replay.conclusion import REPLAY_LOG, fell_short, keep_log
-
     log = keep_log(builder.last_log, out / REPLAY_LOG) if builder and builder.last_log else None
     return replace(fell_short(spec, error), replay_log=log)

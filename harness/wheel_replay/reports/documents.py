@@ -3,16 +3,14 @@
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wheel_replay.errors import InputError
 from wheel_replay.reports.run import Run
 from wheel_replay.reports.shapes import ShapeError, plain, typed
 from wheel_replay.result import Difference, DiffRow, Result
 from wheel_replay.spec import BuildSpec
-
-if TYPE_CHECKING:
-    from wheel_replay.reports.baseline import Regressions, Shift
+lazy from wheel_replay.reports.baseline import Regressions, Shift
 
 __all__ = [
     "SCHEMA",
@@ -26,7 +24,7 @@ __all__ = [
 ]
 
 SCHEMA = 1
-Document = dict[str, Any]
+type Document = dict[str, Any]
 
 _WRITE_AGAIN = "Give a file that `wheel-replay verify --json` wrote."
 
@@ -44,7 +42,7 @@ def result_document(result: Result) -> Document:
     return document
 
 
-def run_document(run: Run, regressions: "Regressions | None" = None) -> Document:
+def run_document(run: Run, regressions: Regressions | None = None) -> Document:
     document = {"schema": SCHEMA, **plain(run)}
     if regressions is not None:
         groups = {name: [_shift_document(shift) for shift in shifts] for name, shifts in regressions.groups().items()}
@@ -52,7 +50,7 @@ def run_document(run: Run, regressions: "Regressions | None" = None) -> Document
     return document
 
 
-def _shift_document(shift: "Shift") -> Document:
+def _shift_document(shift: Shift) -> Document:
     before, after = (
         side and {"verdict": side.verdict, "outcome": side.outcome} for side in (shift.before, shift.after)
     )

@@ -1,7 +1,6 @@
 """Text for `click.echo`. It is on the warm path, so it styles with click alone."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from click import style
 
@@ -12,9 +11,7 @@ from wheel_replay.reports.run import Run
 from wheel_replay.reports.text import printable
 from wheel_replay.result import Difference, DiffRow, Result, Verdict
 from wheel_replay.spec import BuildSpec, Failure
-
-if TYPE_CHECKING:
-    from wheel_replay.reports.baseline import Regressions
+lazy from wheel_replay.reports.baseline import Regressions
 
 _COLOURS: dict[Verdict, str] = {
     "identical": "green",
@@ -67,7 +64,7 @@ def show_summary(run: Run) -> str:
     return "\n".join(lines)
 
 
-def show_regressions(regressions: "Regressions") -> str:
+def show_regressions(regressions: Regressions) -> str:
     groups = regressions.groups()
     lines = [style(f"Against the baseline: {wording.groups_text(regressions)}", bold=True)]
     for name, shifts in groups.items():

@@ -2,15 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from wheel_replay.compare.wording import counted
 from wheel_replay.reports.run import Rejected
 from wheel_replay.result import Difference, Environment, Result, Verdict
 from wheel_replay.spec import BuildSpec, Failure
-
-if TYPE_CHECKING:
-    from wheel_replay.reports.baseline import Regressions, Shift
+lazy from wheel_replay.reports.baseline import Regressions, Shift
 
 MEANINGS: dict[Verdict, str] = {
     "identical": "The rebuilt wheel has the logged size and sha256.",
@@ -139,7 +136,7 @@ def remedy_lines(result: Result) -> list[str]:
     return remedy.split("\n") if remedy else []
 
 
-def shift_text(shift: "Shift") -> str:
+def shift_text(shift: Shift) -> str:
     before, after = shift
     if before is None or after is None:
         return shift.latest.verdict
@@ -149,11 +146,11 @@ def shift_text(shift: "Shift") -> str:
     return text
 
 
-def environment_shifts(shift: "Shift") -> list[str]:
+def environment_shifts(shift: Shift) -> list[str]:
     return [f"{name}: {before or 'none'} -> {after or 'none'}" for name, before, after in shift.environment_changes]
 
 
-def groups_text(regressions: "Regressions") -> str:
+def groups_text(regressions: Regressions) -> str:
     shown = {name: len(shifts) for name, shifts in regressions.groups().items() if shifts or name == "regressed"}
     return ", ".join(f"{count:,} {name}" for name, count in shown.items())
 

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple, get_args, get_type_hints
 
+lazy import tomli_w
+
 from wheel_replay import values
 from wheel_replay.artifacts import Artifact
 from wheel_replay.toml_tables import mapping, read_toml, schema, table
@@ -43,8 +45,6 @@ def read_lock(path: Path) -> Lock:
 
 def lock_text(lock: Lock, folder: Path) -> str:
     """`lock` as the text of a file in `folder`. An artifact's place in its role is kept, since order can matter."""
-    import tomli_w
-
     document: dict[str, object] = {"schema": SCHEMA}
     if lock.vendor:
         document["vendor"] = Path(os.path.relpath(lock.vendor.resolve(), folder.resolve())).as_posix()

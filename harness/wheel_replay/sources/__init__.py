@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from wheel_replay.artifacts import Artifact
 from wheel_replay.progress import Progress, silent
@@ -11,12 +10,10 @@ from wheel_replay.settings import Settings
 from wheel_replay.sources import fetching
 from wheel_replay.sources.cache import Cache
 from wheel_replay.sources.known import known_address
-
-if TYPE_CHECKING:
-    from wheel_replay.sources.conda import Conda
-    from wheel_replay.sources.debian import Debian
-    from wheel_replay.sources.http import Http
-    from wheel_replay.sources.index import Index
+lazy from wheel_replay.sources.conda import Conda
+lazy from wheel_replay.sources.debian import Debian
+lazy from wheel_replay.sources.http import Http
+lazy from wheel_replay.sources.index import Index
 
 
 class Sources:
@@ -26,29 +23,21 @@ class Sources:
         self.cache = Cache(settings.cache)
 
     @cached_property
-    def http(self) -> "Http":
-        from wheel_replay.sources.http import Http
-
+    def http(self) -> Http:
         # Threads that get here together must share one session, since it holds the logins.
         http: Http = vars(self).setdefault("http", Http(offline=self.settings.offline))
         return http
 
     @cached_property
-    def index(self) -> "Index":
-        from wheel_replay.sources.index import Index
-
+    def index(self) -> Index:
         return Index(self)
 
     @cached_property
-    def conda(self) -> "Conda":
-        from wheel_replay.sources.conda import Conda
-
+    def conda(self) -> Conda:
         return Conda(self)
 
     @cached_property
-    def debian(self) -> "Debian":
-        from wheel_replay.sources.debian import Debian
-
+    def debian(self) -> Debian:
         return Debian(self)
 
     def known(self, name: str) -> str | None:

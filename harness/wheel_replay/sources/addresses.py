@@ -4,7 +4,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 from wheel_replay.errors import InputError
 
-Origin = tuple[str, str, int | None]
+type Origin = tuple[str, str, int | None]
 _PORTS = {"http": 80, "https": 443}
 
 

@@ -9,6 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+lazy import shutil
+
+lazy from filelock import FileLock
 
 from wheel_replay.errors import InputError, IntegrityError, ShortfallError
 
@@ -61,8 +64,6 @@ class Cache:
     @contextmanager
     def lock(self, key: str) -> Iterator[None]:
         """Keeps other processes from doing the same slow work. The system releases it when its holder dies."""
-        from filelock import FileLock
-
         with self.storing(), FileLock(self.area("locks") / key):
             yield
 
@@ -73,8 +74,6 @@ class Cache:
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         """An empty folder, for the length of the block."""
-        import shutil
-
         folder = self.partial_path()
         try:
             with self.storing():

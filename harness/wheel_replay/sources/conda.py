@@ -6,14 +6,17 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+lazy import shutil
+lazy import subprocess
+lazy from compression import zstd
+
+lazy from rattler import Channel
 
 from wheel_replay.artifacts import Artifact, Entry, Layer
 from wheel_replay.errors import InputError, UnavailableError
-from wheel_replay.sources.cache import file_chunks, key_of
-
-if TYPE_CHECKING:
-    from wheel_replay.sources import Sources
+from wheel_replay.sources.cache import key_of
+lazy from wheel_replay.sources import Sources
+lazy from wheel_replay.sources.conda_packages import installed_entries
 
 CHANNEL = "conda-forge"
 _SUBDIRS = {"amd64": "linux-64", "arm64": "linux-aarch64"}
@@ -21,7 +24,7 @@ _REPODATA_FRESH_FOR = 86400.0  # seconds
 
 
 class Conda:
-    def __init__(self, sources: "Sources") -> None:
+    def __init__(self, sources: Sources) -> None:
         self._sources = sources
 
     def python(self, version: str, arch: str) -> tuple[Artifact, ...]:
@@ -37,8 +40,6 @@ class Conda:
         """The packages, installed at `prefix` (a relative path), less what no build needs."""
 
         def entries() -> Iterator[Entry]:
-            from wheel_replay.sources.conda_packages import installed_entries
-
             for artifact, path in zip(artifacts, self._sources.fetch_all(artifacts, vendor), strict=True):
                 yield from installed_entries(path, artifact, prefix)
 
@@ -49,8 +50,6 @@ class Conda:
         return [f"{_channel_address()}/{artifact.path}"]
 
     def _solve(self, version: str, arch: str) -> object:
-        import subprocess
-
         self._sources.progress(f"Finding Python {version} on {CHANNEL}")
         with self._sources.cache.scratch() as folder:
             files = [self._repodata(subdir, folder) for subdir in (_SUBDIRS[arch], "noarch")]
@@ -63,23 +62,17 @@ class Conda:
 
     def _repodata(self, subdir: str, folder: Path) -> str:
         """We fetch it, not rattler, so that the user's certificates and proxies and our retries apply."""
-        import zstandard
-
         cache, url = self._sources.cache, f"{_channel_address()}/{subdir}/repodata.json.zst"
         key = key_of("repodata", url)
         with cache.lock(key):
             sha256 = cache.recall(key, None if self._sources.settings.offline else _REPODATA_FRESH_FOR)
             packed = (sha256 and cache.blob(sha256)) or cache.add_blob(self._sources.http.stream(url), None, subdir)
             target = folder / f"{subdir}.json"
-            damaged = UnavailableError(f"{CHANNEL}'s list of packages for {subdir} is damaged")
             try:
-                with target.open("wb") as file:
-                    unpacker = zstandard.ZstdDecompressor().decompressobj()
-                    file.writelines(map(unpacker.decompress, file_chunks(packed)))
-            except zstandard.ZstdError:
-                raise damaged from None
-            if not unpacker.eof:
-                raise damaged
+                with zstd.open(packed) as unpacked, target.open("wb") as file:
+                    shutil.copyfileobj(unpacked, file)
+            except zstd.ZstdError, EOFError:
+                raise UnavailableError(f"{CHANNEL}'s list of packages for {subdir} is damaged") from None
             if packed.name != sha256:
                 cache.note(key, packed.name)
         return str(target)
@@ -89,8 +82,6 @@ def _channel_address() -> str:
     """conda's `channel_alias` if the user has set one, else rattler's constant."""
     if alias := os.environ.get("CONDA_CHANNEL_ALIAS") or _alias_in_condarc():
         return f"{alias.rstrip('/')}/{CHANNEL}"
-    from rattler import Channel
-
     return Channel(CHANNEL).base_url.rstrip("/")
 
 

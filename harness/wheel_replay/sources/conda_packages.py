@@ -8,8 +8,6 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import zstandard
-
 from wheel_replay.artifacts import Artifact, Entry
 from wheel_replay.errors import IntegrityError
 from wheel_replay.sources.members import tar_entries
@@ -56,8 +54,7 @@ def _tars(package: Path, artifact: Artifact) -> Iterator[tarfile.TarFile]:
     with zipfile.ZipFile(package) as archive:
         for name in archive.namelist():
             if name.endswith(".tar.zst"):
-                stream = zstandard.ZstdDecompressor().stream_reader(archive.read(name), read_across_frames=True)
-                with tarfile.open(fileobj=stream, mode="r|") as tar:
+                with archive.open(name) as packed, tarfile.open(fileobj=packed, mode="r|zst") as tar:
                     yield tar
 
 

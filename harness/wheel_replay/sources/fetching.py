@@ -3,15 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
+lazy from concurrent.futures import ThreadPoolExecutor
+lazy from threading import Event
 
 from wheel_replay.artifacts import Artifact
 from wheel_replay.errors import InputError, NotFoundError, UnavailableError
 from wheel_replay.logs.limits import MAX_LOG_BYTES
 from wheel_replay.sources.cache import file_chunks
-
-if TYPE_CHECKING:
-    from wheel_replay.sources import Sources
+lazy from wheel_replay.sources import Sources, rust
 
 SIDE_BY_SIDE = 8
 
@@ -29,7 +28,7 @@ def _file_name(artifact: Artifact) -> str:
 
 
 def fetch(
-    sources: "Sources", artifact: Artifact, vendor: Path | None, given_up: Callable[[], bool] = lambda: False
+    sources: Sources, artifact: Artifact, vendor: Path | None, given_up: Callable[[], bool] = lambda: False
 ) -> Path:
     if artifact.kind == "index":
         artifact = sources.index.pin(artifact)
@@ -41,12 +40,9 @@ def fetch(
         return at_hand or _download(sources, artifact, given_up)
 
 
-def fetch_all(sources: "Sources", artifacts: Sequence[Artifact], vendor: Path | None) -> list[Path]:
+def fetch_all(sources: Sources, artifacts: Sequence[Artifact], vendor: Path | None) -> list[Path]:
     if len(artifacts) < 2:
         return [fetch(sources, artifact, vendor) for artifact in artifacts]
-    from concurrent.futures import ThreadPoolExecutor
-    from threading import Event
-
     pool, over = ThreadPoolExecutor(SIDE_BY_SIDE), Event()
     try:
         return list(pool.map(lambda artifact: fetch(sources, artifact, vendor, over.is_set), artifacts))
@@ -55,7 +51,7 @@ def fetch_all(sources: "Sources", artifacts: Sequence[Artifact], vendor: Path | 
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def download_log(sources: "Sources", url: str) -> bytes:
+def download_log(sources: Sources, url: str) -> bytes:
     if not url.lower().startswith(("http://", "https://")):
         raise InputError("The address of a log must start with http:// or https://")
     try:
@@ -69,13 +65,13 @@ def vendored(vendor: Path | None, sha256: str) -> Path | None:
     return vendor / sha256 if vendor and (vendor / sha256).is_file() else None
 
 
-def _from_vendor(sources: "Sources", artifact: Artifact, vendor: Path | None) -> Path | None:
+def _from_vendor(sources: Sources, artifact: Artifact, vendor: Path | None) -> Path | None:
     if (path := vendored(vendor, artifact.sha256)) is None:
         return None
     return sources.cache.add_blob(file_chunks(path), artifact.sha256, f"The vendored copy of {_file_name(artifact)}")
 
 
-def _download(sources: "Sources", artifact: Artifact, given_up: Callable[[], bool]) -> Path:
+def _download(sources: Sources, artifact: Artifact, given_up: Callable[[], bool]) -> Path:
     name = _file_name(artifact)
     faults: list[UnavailableError] = []
     try:
@@ -96,7 +92,7 @@ def _download(sources: "Sources", artifact: Artifact, given_up: Callable[[], boo
     raise unanswered[-1] if unanswered else NotFoundError(f"No source that we may ask has {name}")
 
 
-def _urls(sources: "Sources", artifact: Artifact) -> Iterable[str]:
+def _urls(sources: Sources, artifact: Artifact) -> Iterable[str]:
     match artifact.kind:
         case "deb":
             return sources.debian.urls(artifact)
@@ -105,6 +101,4 @@ def _urls(sources: "Sources", artifact: Artifact) -> Iterable[str]:
         case "conda":
             return sources.conda.urls(artifact)
         case "crate" | "toolchain":
-            from wheel_replay.sources import rust
-
             return rust.urls(sources, artifact)

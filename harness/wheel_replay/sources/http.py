@@ -131,13 +131,13 @@ class Http:
                 yield response
         except requests.exceptions.SSLError:
             raise UnavailableError(f"No trusted TLS connection for {shown(url)}", _CERTIFICATES) from None
-        except (requests.Timeout, urllib3.exceptions.ReadTimeoutError):
+        except requests.Timeout, urllib3.exceptions.ReadTimeoutError:
             raise _PassingError("the server did not answer in time") from None
         except requests.exceptions.ProxyError:
             raise _PassingError("the proxy refused") from None
         except requests.ConnectionError:
             raise _PassingError("no connection") from None
-        except (urllib3.exceptions.ProtocolError, urllib3.exceptions.DecodeError, urllib3.exceptions.SSLError):
+        except urllib3.exceptions.ProtocolError, urllib3.exceptions.DecodeError, urllib3.exceptions.SSLError:
             raise _PassingError("the download was cut short") from None
         except (requests.RequestException, urllib3.exceptions.HTTPError, ValueError) as error:
             raise UnavailableError(f"Could not fetch {shown(url)}: {type(error).__name__}") from None

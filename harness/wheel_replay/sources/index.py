@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy from packaging.utils import canonicalize_version
 
 from wheel_replay.artifacts import Artifact
 from wheel_replay.errors import IntegrityError, NotFoundError, UnavailableError
@@ -14,10 +16,9 @@ from wheel_replay.sources.fetching import vendored
 from wheel_replay.sources.hashes import check_hashes, sha256_for
 from wheel_replay.sources.listings import Listings, Location, Row, canonical_name
 from wheel_replay.sources.pip_settings import pip_settings
-
-if TYPE_CHECKING:
-    from wheel_replay.sources import Sources
-    from wheel_replay.spec import LoggedSdist
+lazy from wheel_replay.sources import Sources
+lazy from wheel_replay.sources.wheels import installable_releases
+lazy from wheel_replay.spec import LoggedSdist
 
 _OTHER_INDEX = "If it is on another index, name that with --allow-index URL."
 _SILENT_FOR = 600.0  # seconds for which we believe that piwheels does not answer
@@ -33,7 +34,7 @@ class IndexFile(NamedTuple):
 
 
 class Index:
-    def __init__(self, sources: "Sources") -> None:
+    def __init__(self, sources: Sources) -> None:
         self._sources = sources
         self._listings = Listings(sources)
         self.missed_piwheels = False  # it was wanted and allowed, and did not answer
@@ -63,8 +64,6 @@ class Index:
 
     def releases(self, project: str, *, python: str, before: datetime | None = None) -> list[IndexFile]:
         """One pure wheel for each final release that installs on `python`, in version order."""
-        from wheel_replay.sources.wheels import installable_releases
-
         wheels = [file for file in self.files(project, before=before) if file.is_wheel]
         facts = [(file.artifact.path, file.requires_python) for file in wheels]
         # Noted, because to import `packaging` and parse hundreds of versions takes longer than all the rest.
@@ -72,7 +71,7 @@ class Index:
         return [wheels[n] for n in self._sources.cache.remember(key, lambda: installable_releases(facts, python))]
 
     def fetch_sdist(
-        self, project: str, version: str, logged: "LoggedSdist | None", *, vendor: Path | None = None
+        self, project: str, version: str, logged: LoggedSdist | None, *, vendor: Path | None = None
     ) -> tuple[Artifact, Path]:
         """The logged sdist, or else the one that pip would choose, checked against every logged hash."""
         project = canonical_name(project)
@@ -165,8 +164,6 @@ class Index:
             raise fault
 
     def _pips_choice(self, project: str, version: str) -> str:
-        from packaging.utils import canonicalize_version
-
         def is_its_sdist(row: Row) -> bool:
             return not row.filename.endswith((".whl", ".egg")) and canonicalize_version(row.version) == wanted
 

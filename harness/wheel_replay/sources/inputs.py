@@ -2,14 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TypeVar
 
 from wheel_replay.artifacts import Artifact
 from wheel_replay.errors import NotFoundError
 from wheel_replay.sources import Sources
 from wheel_replay.sources.fetching import DroppedError
-
-T = TypeVar("T")
 
 
 class Inputs:
@@ -30,7 +27,7 @@ class Inputs:
     def fetch(self, artifact: Artifact) -> Path:
         return self.sources.fetch(artifact, self.vendor)
 
-    def renewing(self, work: Callable[[], T]) -> T:
+    def renewing[T](self, work: Callable[[], T]) -> T:
         """Runs `work`. If a .deb has left the mirror since we noted its list, once more with today's lists."""
         try:
             return work()

@@ -3,18 +3,18 @@
 import json
 import time
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy from packaging.utils import canonicalize_version
+lazy from packaging.version import InvalidVersion, Version
+lazy from pypi_simple import PYPI_SIMPLE_ENDPOINT, DistributionPackage, ProjectPage, UnsupportedRepoVersionError
 
 from wheel_replay.errors import InputError, NotFoundError, UnavailableError
 from wheel_replay.logs.names import canonical, is_filename, is_name
 from wheel_replay.sources import addresses
 from wheel_replay.sources.cache import is_sha256, key_of
-
-if TYPE_CHECKING:
-    from pypi_simple import DistributionPackage
-
-    from wheel_replay.sources import Sources
-    from wheel_replay.sources.http import Page
+lazy from wheel_replay.sources import Sources
+lazy from wheel_replay.sources.http import Page
 
 FRESH_FOR = 600.0  # seconds
 SETTLED_AFTER = 3600.0  # seconds by which a mirror may lag behind its index
@@ -46,7 +46,7 @@ class Listing(NamedTuple):
 
 
 class Listings:
-    def __init__(self, sources: "Sources") -> None:
+    def __init__(self, sources: Sources) -> None:
         self._sources = sources
         self._held: dict[str, Listing] = {}
         self._asked: dict[str, float] = {}  # when we last tried each page, so that a dead index is waited for once
@@ -79,8 +79,6 @@ class Listings:
 
     def address(self, location: Location) -> str:
         """The index's address, once the session knows its credentials."""
-        from pypi_simple import PYPI_SIMPLE_ENDPOINT
-
         address = location.address or PYPI_SIMPLE_ENDPOINT
         self._sources.http.log_in(address)
         return addresses.without_credentials(address)
@@ -123,18 +121,16 @@ def _key(location: Location, project: str) -> str:
     return key_of("listing", 1, location.address and addresses.without_credentials(location.address), project)
 
 
-def _packages(page: "Page", project: str) -> list["DistributionPackage"]:
-    from pypi_simple import ProjectPage, UnsupportedRepoVersionError
-
+def _packages(page: Page, project: str) -> list[DistributionPackage]:
     try:
         if "json" in page.content_type:
             return ProjectPage.from_json_data(json.loads(page.body), page.url).packages
         return ProjectPage.from_html(project, page.body, page.url).packages
-    except (ValueError, UnsupportedRepoVersionError):
+    except ValueError, UnsupportedRepoVersionError:
         raise UnavailableError(f"{addresses.shown(page.url)} is not a page of a package index") from None
 
 
-def _usable(package: "DistributionPackage", location: Location, page_url: str) -> bool:
+def _usable(package: DistributionPackage, location: Location, page_url: str) -> bool:
     if package.package_type not in ("sdist", "wheel", "egg") or not is_filename(package.filename):
         return False
     if location.source == "piwheels":
@@ -143,9 +139,7 @@ def _usable(package: "DistributionPackage", location: Location, page_url: str) -
     return package.url.startswith(schemes) and addresses.is_valid(package.url)
 
 
-def _row(package: "DistributionPackage") -> Row:
-    from packaging.utils import canonicalize_version
-
+def _row(package: DistributionPackage) -> Row:
     sha256, uploaded = package.digests.get("sha256", "").lower(), package.upload_time
     if uploaded and uploaded.tzinfo:
         uploaded = uploaded.astimezone(UTC).replace(tzinfo=None)
@@ -165,8 +159,6 @@ def _row(package: "DistributionPackage") -> Row:
 
 def _version_order(version: str) -> tuple[object, ...]:
     """Versions from before PEP 440 come first, as they did in pip."""
-    from packaging.version import InvalidVersion, Version
-
     try:
         return (1, Version(version))
     except InvalidVersion:

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+lazy import configparser
 
 from wheel_replay.errors import InputError
 
@@ -46,14 +47,12 @@ def _folders(environ: Mapping[str, str], platform: str, home: Path) -> tuple[lis
 
 
 def _read(files: list[Path]) -> dict[str, str]:
-    import configparser
-
     values: dict[tuple[str, str], str] = {}
     for file in files:
         parser = configparser.RawConfigParser()
         try:
             parser.read(file, encoding="locale")
-        except (configparser.Error, UnicodeDecodeError):
+        except configparser.Error, UnicodeDecodeError:
             # The parser's own message quotes the line, which may hold a password.
             raise InputError(f"pip's configuration file {file} cannot be read", "Run `pip config debug`.") from None
         for section in parser.sections():

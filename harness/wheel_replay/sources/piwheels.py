@@ -3,10 +3,11 @@
 import json
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote, urljoin
 
 from packaging.utils import canonicalize_version
+lazy from bs4 import BeautifulSoup, Tag
 
 from wheel_replay.errors import InputError, IntegrityError, NotFoundError, UnavailableError
 from wheel_replay.logs import read_log
@@ -16,11 +17,7 @@ from wheel_replay.sources import addresses
 from wheel_replay.sources.cache import file_chunks, is_sha256
 from wheel_replay.sources.listings import canonical_name
 from wheel_replay.spec import BuildSpec
-
-if TYPE_CHECKING:
-    from bs4 import Tag
-
-    from wheel_replay.sources import Sources
+lazy from wheel_replay.sources import Sources
 
 _LOG_PATH = re.compile(r"/logs/\d{4}/\d{4}/\d{4}\.txt\.gz")
 
@@ -47,7 +44,7 @@ class _Wheel(NamedTuple):
     builder_abi: str
 
 
-def find_build(sources: "Sources", name: str, version: str, python: str | None) -> list[PublishedBuild]:
+def find_build(sources: Sources, name: str, version: str, python: str | None) -> list[PublishedBuild]:
     """Each build of this release, oldest Python first, or only the one that serves `python`."""
     site, project = sources.known("piwheels"), canonical_name(name)
     if site is None:
@@ -70,7 +67,7 @@ def find_build(sources: "Sources", name: str, version: str, python: str | None) 
     return [_published(sources, site, project, version, cell) for cell in chosen.values()]
 
 
-def _published(sources: "Sources", site: str, project: str, version: str, cell: _Cell) -> PublishedBuild:
+def _published(sources: Sources, site: str, project: str, version: str, cell: _Cell) -> PublishedBuild:
     log_url = site + cell.log_path
     sources.progress(f"Fetching piwheels' log of {project} {version} for Python {cell.python}")
     log = sources.http.get(log_url, limit=MAX_LOG_BYTES)
@@ -83,8 +80,6 @@ def _published(sources: "Sources", site: str, project: str, version: str, cell: 
 
 
 def _cells(page: bytes, version: str) -> list[_Cell]:
-    from bs4 import BeautifulSoup
-
     table = BeautifulSoup(page, "html.parser", from_encoding="utf-8")
     pythons = [_python(heading) for heading in table.select("#releases-table thead th")]
     for row in table.select("#releases-table tr.release-info"):
@@ -98,7 +93,7 @@ def _cells(page: bytes, version: str) -> list[_Cell]:
     return []
 
 
-def _python(heading: "Tag") -> str | None:
+def _python(heading: Tag) -> str | None:
     """A column is headed "Python 3.7", or with its ABI if the site has no name for that yet."""
     found = re.search(r"(?:Python |\bcp)(\d)\.?(\d+)", heading.get_text(" "))
     return f"{found[1]}.{found[2]}" if found else None
@@ -125,7 +120,7 @@ def _build_in(log: bytes, log_url: str, project: str, version: str) -> BuildSpec
     raise IntegrityError(f"piwheels' log {addresses.shown(log_url)} is not of {project} {version}")
 
 
-def _wheels(sources: "Sources", site: str, project: str, version: str) -> list[_Wheel]:
+def _wheels(sources: Sources, site: str, project: str, version: str) -> list[_Wheel]:
     def wheel(filename: str, facts: Any) -> _Wheel:
         if not (is_filename(filename) and is_sha256(facts["filehash"])):
             raise ValueError(filename)
@@ -139,7 +134,7 @@ def _wheels(sources: "Sources", site: str, project: str, version: str) -> list[_
         releases = json.loads(sources.http.get(f"{site}/project/{project}/json"))["releases"]
         files: Any = next((facts["files"] for number, facts in releases.items() if _same_version(number, version)), {})
         return [wheel(filename, facts) for filename, facts in files.items()]
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         raise UnavailableError(f"piwheels' JSON for {project} cannot be read") from None
 
 
@@ -157,7 +152,7 @@ def _wheel_of(spec: BuildSpec, abi: str, wheels: list[_Wheel]) -> _Wheel:
     return wheel
 
 
-def _download(sources: "Sources", wheel: _Wheel) -> Path:
+def _download(sources: Sources, wheel: _Wheel) -> Path:
     cache = sources.cache
     blob = cache.blob(wheel.sha256) or cache.add_blob(sources.http.stream(wheel.url), wheel.sha256, wheel.filename)
     named = cache.area(f"blobs/{wheel.sha256}.named") / wheel.filename

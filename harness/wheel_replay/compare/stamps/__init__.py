@@ -8,6 +8,9 @@ from collections.abc import Sequence
 
 from wheel_replay.compare.stamps.built import Built, Effort, Restored
 from wheel_replay.spec import BuildSpec
+lazy from wheel_replay.compare.stamps.archive import read_archive
+lazy from wheel_replay.compare.stamps.backends import as_written_by, read_generator
+lazy from wheel_replay.compare.stamps.search import search_stamps
 
 __all__ = ["Built", "Effort", "Restored", "generator", "predict_generator", "restore", "size_fits"]
 
@@ -24,11 +27,8 @@ def restore(original: BuildSpec, built: Built, *, effort: Effort) -> Restored | 
     _, size, sha256 = original.wheel
     if hashlib.sha256(built.wheel).hexdigest() == sha256:
         return Restored(built.wheel, ())
-    from wheel_replay.compare.stamps.archive import read_archive
-    from wheel_replay.compare.stamps.search import search
-
     archive = read_archive(built.wheel)
-    found = archive and search([archive], original, built, sha256, effort)
+    found = archive and search_stamps([archive], original, built, sha256, effort)
     if not found:
         return None
     # The search hashes pieces. The claim rests on the bytes that are handed out.
@@ -39,9 +39,6 @@ def restore(original: BuildSpec, built: Built, *, effort: Effort) -> Restored | 
 
 def generator(wheel: bytes) -> tuple[str, str] | None:
     """The tool and version that the wheel's WHEEL file names; `bdist_wheel` is given as "wheel"."""
-    from wheel_replay.compare.stamps.archive import read_archive
-    from wheel_replay.compare.stamps.backends import read_generator
-
     archive = read_archive(wheel)
     return read_generator(archive) if archive else None
 
@@ -54,15 +51,11 @@ def predict_generator(
     With `tool`, the versions are that tool's: "wheel" for a wheel that setuptools wrote, or the other way round.
     This picks the next build to run and proves nothing: the edited bytes never leave here.
     """
-    from wheel_replay.compare.stamps.archive import read_archive
-    from wheel_replay.compare.stamps.backends import as_written_by, read_generator
-    from wheel_replay.compare.stamps.search import search
-
     archive = read_archive(built.wheel)
     current = read_generator(archive) if archive else None
     if original.wheel is None or archive is None or current is None:
         return None
     others = ((version, as_written_by(archive, current, (tool or current[0], version))) for version in versions)
     fitting = {version: other for version, other in others if other.size == original.wheel.size}
-    found = search(list(fitting.values()), original, built, original.wheel.sha256, effort) if fitting else None
+    found = search_stamps(list(fitting.values()), original, built, original.wheel.sha256, effort) if fitting else None
     return list(fitting)[found[0]] if found else None

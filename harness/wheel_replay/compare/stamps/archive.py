@@ -54,7 +54,7 @@ def read_archive(data: bytes) -> Archive | None:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             infos, position = archive.infolist(), archive.start_dir
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except zipfile.BadZipFile, NotImplementedError, ValueError:
         return None
     offsets = [*(info.header_offset for info in infos), position]
     if offsets[0] != 0 or offsets != sorted(offsets):

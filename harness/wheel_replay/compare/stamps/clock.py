@@ -12,7 +12,7 @@ _VARYING = re.compile(r"/tmp\S*|filename=.*")
 _COMPARED_LENGTH = 60
 _UNEVEN_PACE = 0.3  # a replay is not faster by the same factor throughout
 
-Span = tuple[float, float]
+type Span = tuple[float, float]
 
 
 class Window(NamedTuple):

@@ -2,14 +2,11 @@
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
-A = TypeVar("A")
-B = TypeVar("B")
-Guesses = Iterator[tuple[float, A]]
+type Guesses[A] = Iterator[tuple[float, A]]
 
 
-def pairs(first: Iterable[tuple[float, A]], second: Iterable[tuple[float, B]]) -> Guesses[tuple[A, B]]:
+def pairs[A, B](first: Iterable[tuple[float, A]], second: Iterable[tuple[float, B]]) -> Guesses[tuple[A, B]]:
     """Every guess of one stream with every guess of the other. Neither is read further than needed."""
     rows, columns = iter(first), iter(second)
     seen_rows: list[tuple[float, A]] = []
@@ -26,7 +23,7 @@ def pairs(first: Iterable[tuple[float, A]], second: Iterable[tuple[float, B]]) -
             heapq.heappush(frontier, (seen_rows[row + 1][0] + seen_columns[0][0], row + 1, 0))
 
 
-def merged(streams: Iterable[tuple[float, Callable[[], Guesses[A]]]]) -> Guesses[A]:
+def merged[A](streams: Iterable[tuple[float, Callable[[], Guesses[A]]]]) -> Guesses[A]:
     """The streams as one, each with a cost of its own added. A stream is started only when that cost is reached."""
 
     def deferred(base: float, start: Callable[[], Guesses[A]]) -> Guesses[A | None]:
@@ -39,7 +36,7 @@ def merged(streams: Iterable[tuple[float, Callable[[], Guesses[A]]]]) -> Guesses
             yield cost, guess
 
 
-def _reach(stream: Iterator[A], seen: list[A], index: int) -> bool:
+def _reach[A](stream: Iterator[A], seen: list[A], index: int) -> bool:
     if index < len(seen):
         return True
     for guess in stream:

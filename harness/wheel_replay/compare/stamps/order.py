@@ -13,8 +13,8 @@ _MOST_ORDERS = 720
 # install_lib and install_scripts copy a whole tree in the order of its listing; other copies follow setup.py.
 _TREE_COPY = re.compile(r"copying build/(?:lib|scripts)\S*/(?:.*/)?([^/]+) -> \S*bdist\.[^/]+/wheel(/.*)?$")
 
-Order = tuple[int, ...]  # indexes of members
-_Listings = dict[tuple[str, bool], list[str]]  # by folder: its files (False) and its folders (True), as paths
+type Order = tuple[int, ...]  # indexes of members
+type _Listings = dict[tuple[str, bool], list[str]]  # by folder: its files (False) and its folders (True), as paths
 
 
 def order_guesses(members: Sequence[Member], original: BuildSpec) -> Guesses[Order]:

@@ -23,7 +23,7 @@ class Budget(NamedTuple):
 BUDGETS: dict[Effort, Budget] = {"quick": Budget(100_000_000, 4), "full": Budget(4_000_000_000, 100)}
 
 
-def search(
+def search_stamps(
     archives: Sequence[Archive], original: BuildSpec, built: Built, sha256: str, effort: Effort
 ) -> tuple[int, Restored] | None:
     """Which of the archives reaches the hash, and how. They differ in nothing but the generator that they name."""

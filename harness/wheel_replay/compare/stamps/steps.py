@@ -18,8 +18,8 @@ _TINY = 1e-9  # nothing is impossible
 _MOST_STEPS = 600  # considered for one moment
 _TAIL_STEPS = 400  # considered outside the likely spans, for all moments together
 
-Steps = tuple[int, ...]  # for each moment, the time at which its step starts
-_Turn = tuple[float, int, int]  # leaving the likeliest way: the added cost, at which moment, to which step
+type Steps = tuple[int, ...]  # for each moment, the time at which its step starts
+type _Turn = tuple[float, int, int]  # leaving the likeliest way: the added cost, at which moment, to which step
 
 
 def patterns(moments: Sequence[Moment]) -> Guesses[Steps]:

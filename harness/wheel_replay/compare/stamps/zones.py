@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+lazy import zoneinfo
 
 from wheel_replay.compare.stamps.likeliest import Guesses
 
@@ -28,8 +29,6 @@ def local_times(times: Sequence[int]) -> Guesses[tuple[str, tuple[int, ...]]]:
     distinct = sorted(set(times))
     if not distinct or distinct[-1] - distinct[0] < 2:
         return
-    import zoneinfo
-
     seen = set()
     for name in sorted(zoneinfo.available_timezones()):
         zone = zoneinfo.ZoneInfo(name)

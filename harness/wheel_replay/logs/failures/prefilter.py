@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 # Alternatives, each of which needs all of its words and groups.
-_Needs = list[list["str | _Needs"]]
+type _Needs = list[list[str | _Needs]]
 
 _TOKEN = re.compile(
     r"((?:(?:[^\\.^$|()\[?*+{]|\\\W)(?![?*{]))+)"  # plain characters, none of them optional

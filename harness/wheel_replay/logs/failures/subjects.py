@@ -8,7 +8,7 @@ from wheel_replay.logs.failures.signature import Rank, Signature, compiled
 from wheel_replay.logs.failures.signatures import own_words
 from wheel_replay.spec import FailureKind
 
-Cause = tuple[FailureKind, str | None]
+type Cause = tuple[FailureKind, str | None]
 
 # Standard in some Python, but perhaps not in the one that runs this code.
 _PYTHON_2_MODULES = """

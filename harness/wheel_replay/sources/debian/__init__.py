@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from wheel_replay.artifacts import Artifact, Entry, Layer
 from wheel_replay.errors import IntegrityError, NotFoundError, UnavailableError
 from wheel_replay.sources.cache import key_of
 from wheel_replay.sources.debian.archives import MIRROR, Archives
 from wheel_replay.sources.debian.recipes import Recipe, load_recipes, relatives, suite_of_compiler
-
-if TYPE_CHECKING:
-    from wheel_replay.sources import Sources
-    from wheel_replay.sources.debian.catalogue import Catalogue
+lazy from wheel_replay.sources import Sources
+lazy from wheel_replay.sources.debian.catalogue import Catalogue
+lazy from wheel_replay.sources.debian.release import Suite
+lazy from wheel_replay.sources.debian.tree import lay_out, merged_usr
+lazy from wheel_replay.sources.debian.unpack import stamp_of, unpack_all
 
 __all__ = ["Debian", "Recipe", "load_recipes"]
 
@@ -27,7 +27,7 @@ _SILENT_FOR = 600.0  # and that a known source does not answer
 class Debian:
     suite_of_compiler = staticmethod(suite_of_compiler)
 
-    def __init__(self, sources: "Sources") -> None:
+    def __init__(self, sources: Sources) -> None:
         self._sources, self._cache = sources, sources.cache
         self._archives = Archives(sources)
         self._catalogues: dict[str, Catalogue] = {}
@@ -88,8 +88,6 @@ class Debian:
         """The day of the package's newest changelog entry, which dpkg stamps on it. It was in no archive before."""
 
         def read() -> int:
-            from wheel_replay.sources.debian.unpack import stamp_of
-
             return stamp_of(self._sources.fetch(deb, vendor))
 
         return datetime.fromtimestamp(self._cache.remember(key_of("deb stamp", deb.sha256), read), UTC).date()
@@ -107,9 +105,6 @@ class Debian:
         ordered = sorted(set(debs), key=lambda deb: (deb.name, deb.sha256))
 
         def entries() -> Iterator[Entry]:
-            from wheel_replay.sources.debian.tree import lay_out, merged_usr
-            from wheel_replay.sources.debian.unpack import unpack_all
-
             files = self._sources.fetch_all(ordered, vendor)
             self._sources.progress(f"Unpacking {label}")
             yield from merged_usr()
@@ -144,9 +139,6 @@ class Debian:
         generation = self._cache.recall(key_of("debian generation", recipe.name, trust))
         return key_of("debian", _REVISION, recipe.name, generation, trust, question, arch, str(day), details)
 
-    def _catalogue(self, recipe: Recipe, arch: str = "armhf", day: date | None = None) -> "Catalogue":
-        from wheel_replay.sources.debian.catalogue import Catalogue
-        from wheel_replay.sources.debian.release import Suite
-
+    def _catalogue(self, recipe: Recipe, arch: str = "armhf", day: date | None = None) -> Catalogue:
         key = self._key(recipe, "release", arch, day)
         return self._catalogues.setdefault(key, Catalogue(Suite(self._sources, self._archives, recipe, arch, day), key))

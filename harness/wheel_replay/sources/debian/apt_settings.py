@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
 
+lazy from debian.deb822 import Deb822
+
 APT_FOLDER = Path("/etc/apt")
 _OTHER_SUITES = {"oldoldstable", "oldstable", "stable", "testing", "unstable", "sid", "forky", "duke"}
 
@@ -49,8 +51,6 @@ def _text(path: Path) -> str:
 
 
 def _entries() -> Iterator[dict[str, str]]:
-    from debian.deb822 import Deb822
-
     for text in _read("sources.list", "sources.list.d/*.list"):
         for options, uri, suite, components in re.findall(r"(?m)^\s*deb\s+(\[.*?\])?\s*(\S+)\s+(\S+)([^#\n]*)", text):
             entry = {"types": "deb", "uris": uri, "suites": suite, "components": components}

@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from datetime import UTC, date, datetime
 from functools import cached_property
 from posixpath import basename
-from typing import TYPE_CHECKING
 from urllib.parse import quote, urlsplit
 
 from wheel_replay.artifacts import Artifact
 from wheel_replay.errors import NotFoundError, UnavailableError
 from wheel_replay.sources.debian.recipes import Recipe, load_recipes
-
-if TYPE_CHECKING:
-    from wheel_replay.sources import Sources
+lazy from wheel_replay.sources import Sources
+lazy from wheel_replay.sources.debian import apt_settings
 
 MIRROR = "mirror"
 
@@ -24,7 +22,7 @@ def today() -> date:
 
 
 class Archives:
-    def __init__(self, sources: "Sources") -> None:
+    def __init__(self, sources: Sources) -> None:
         self._sources = sources
 
     def address(self, source: str) -> str | None:
@@ -67,13 +65,11 @@ class Archives:
             yield from [f"{site}/file/{quote(file['hash'], safe='')}" for file in files if file["architecture"] == arch]
         except NotFoundError:
             return
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise UnavailableError(f"The dated archive's answer on {deb.name} cannot be read") from None
 
     @cached_property
     def _apts_mirror(self) -> str | None:
-        from wheel_replay.sources.debian import apt_settings
-
         address = apt_settings.mirror([recipe.suite for recipe in load_recipes().values()])
         if address and (proxy := apt_settings.proxy(address)) is not None:
             url = urlsplit(address)

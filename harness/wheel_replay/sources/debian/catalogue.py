@@ -66,7 +66,7 @@ class Catalogue:
         noted = self.release()
         try:
             return fetch(noted)
-        except (NotFoundError, IntegrityError):
+        except NotFoundError, IntegrityError:
             if (fresh := self._suite.fetch_release()) == noted:
                 raise
         self._suite.sources.cache.note(self._release_key, fresh)  # the archive has moved on

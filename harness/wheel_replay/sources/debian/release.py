@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from debian import deb822
 
@@ -14,9 +14,7 @@ from wheel_replay.sources.addresses import shown
 from wheel_replay.sources.debian import signature
 from wheel_replay.sources.debian.archives import Archives, today
 from wheel_replay.sources.debian.recipes import Recipe
-
-if TYPE_CHECKING:
-    from wheel_replay.sources import Sources
+lazy from wheel_replay.sources import Sources
 
 _MAX_RELEASE = 16 << 20
 
@@ -34,7 +32,7 @@ class Release(NamedTuple):
 class Suite(NamedTuple):
     """One architecture of a recipe's suite, as it is today or was on a day."""
 
-    sources: "Sources"
+    sources: Sources
     archives: Archives
     recipe: Recipe
     arch: str

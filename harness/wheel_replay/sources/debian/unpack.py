@@ -9,11 +9,11 @@ import posixpath
 import tarfile
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from compression import zstd
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from debian.arfile import ArError, ArFile
-from zstandard import ZstdDecompressor, ZstdError
 
 from wheel_replay.artifacts import Entry
 from wheel_replay.errors import IntegrityError
@@ -24,7 +24,7 @@ DECOMPRESSORS: dict[str, Callable[[bytes], bytes]] = {
     ".xz": lzma.decompress,
     ".gz": gzip.decompress,
     ".bz2": bz2.decompress,
-    ".zst": lambda data: ZstdDecompressor().decompressobj().decompress(data),
+    ".zst": zstd.decompress,
     "": bytes,
 }
 
@@ -53,7 +53,7 @@ def _unpack(deb: Path) -> list[Entry]:
             (member,) = (member for member in ArFile(fileobj=file) if member.name.startswith("data.tar"))
             data = DECOMPRESSORS[member.name.removeprefix("data.tar")](member.read())
         return _entries(data)
-    except (ArError, tarfile.TarError, lzma.LZMAError, ZstdError, OSError, KeyError, ValueError) as error:
+    except (ArError, tarfile.TarError, lzma.LZMAError, zstd.ZstdError, OSError, KeyError, ValueError) as error:
         raise IntegrityError(f"{deb} is no Debian package that can be read: {error}") from error
 
 

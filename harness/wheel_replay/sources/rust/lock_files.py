@@ -84,7 +84,7 @@ def _crates(path: str, data: bytes) -> list[Artifact]:
         lock = tomllib.loads(data.decode())
         old_sums = lock.get("metadata", {})  # where the first format keeps them
         return [_crate(package, old_sums) for package in lock.get("package", []) if "source" in package]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
         raise UnavailableError(f"{path[:200]!r} in the sdist is not a valid Cargo.lock") from None
 
 

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import tomllib
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from urllib.parse import quote
 
 from wheel_replay.artifacts import Artifact
@@ -15,9 +15,7 @@ from wheel_replay.errors import InputError, UnavailableError
 from wheel_replay.sources import addresses
 from wheel_replay.sources.cache import key_of
 from wheel_replay.sources.rust.lock_files import DEFAULT_REGISTRY
-
-if TYPE_CHECKING:
-    from wheel_replay.sources import Sources
+lazy from wheel_replay.sources import Sources
 
 _FRESH_FOR = 86400.0  # seconds
 _CARGO_TIME_LIMIT = 120.0
@@ -38,7 +36,7 @@ class CargoSettings:
             self._sources: dict[str, Any] = {name: dict(table) for name, table in config.get("source", {}).items()}
             tables = config.get("registries", {})
             self.registries = {name: str(table["index"]) for name, table in tables.items() if "index" in table}
-        except (ValueError, TypeError, AttributeError):
+        except ValueError, TypeError, AttributeError:
             raise InputError(f"cargo's configuration file {self.file} cannot be read") from None
         for variable, index in os.environ.items():
             if found := re.fullmatch(r"CARGO_REGISTRIES_(\w+)_INDEX", variable):
@@ -60,7 +58,7 @@ class CargoSettings:
         return table
 
 
-def crate_url(sources: "Sources", crate: Artifact) -> str:
+def crate_url(sources: Sources, crate: Artifact) -> str:
     settings = CargoSettings()
     table = settings.stand_in(crate.source)
     if table is None and crate.source != DEFAULT_REGISTRY:
@@ -101,7 +99,7 @@ def _same_index(index: str, source: str) -> bool:
     return index.rstrip("/") == source.removeprefix("registry+").rstrip("/")
 
 
-def _sparse_template(sources: "Sources", index: str) -> str:
+def _sparse_template(sources: Sources, index: str) -> str:
     sources.http.log_in(index)
     url = f"{addresses.without_credentials(index).rstrip('/')}/config.json"
     return str(sources.cache.remember(key_of("dl", url), lambda: _template(sources.http.get(url)), _FRESH_FOR))
@@ -110,14 +108,14 @@ def _sparse_template(sources: "Sources", index: str) -> str:
 def _template(config: bytes) -> str:
     try:
         template = str(json.loads(config)["dl"])
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         template = ""
     if not template.startswith(("http://", "https://")):
         raise UnavailableError("The crate registry's config.json gives no address for downloads")
     return template
 
 
-def _template_from_cargo(sources: "Sources", settings: CargoSettings, crate: Artifact, registry: list[str]) -> str:
+def _template_from_cargo(sources: Sources, settings: CargoSettings, crate: Artifact, registry: list[str]) -> str:
     """Only cargo knows its default registry's address, or reads a git index. Asked of any crate, it stores `dl`."""
 
     def ask() -> str:
@@ -146,5 +144,5 @@ def _quietly(command: list[str], folder: Path, environment: dict[str, str]) -> b
         return subprocess.run(
             command, cwd=folder, env=environment, input=b"", capture_output=True, timeout=_CARGO_TIME_LIMIT, check=False
         ).stdout
-    except (OSError, subprocess.TimeoutExpired):
+    except OSError, subprocess.TimeoutExpired:
         return b""

@@ -8,15 +8,13 @@ import tarfile
 import tomllib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wheel_replay.artifacts import Artifact, Entry, Layer
 from wheel_replay.errors import InputError, IntegrityError, NotFoundError, UnavailableError
 from wheel_replay.sources.cache import key_of
 from wheel_replay.sources.members import tar_entries
-
-if TYPE_CHECKING:
-    from wheel_replay.sources import Sources
+lazy from wheel_replay.sources import Sources
 
 HOST = "arm-unknown-linux-gnueabihf"  # what piwheels' builders give rustup
 PREFIX = "usr/local"
@@ -30,7 +28,7 @@ class _Manifest(NamedTuple):
     artifacts: list[Artifact]
 
 
-def toolchain_artifacts(sources: "Sources", version: str | None, date: datetime.date | None) -> tuple[Artifact, ...]:
+def toolchain_artifacts(sources: Sources, version: str | None, date: datetime.date | None) -> tuple[Artifact, ...]:
     """Rust `version`, or else the stable one on `date`; () if no server that we may ask has it."""
     if version and not re.fullmatch(r"1\.\d{1,3}(\.\d{1,2})?|stable", version):
         raise InputError(f"{version[:40]!r} is not a Rust version such as 1.75 or 1.75.0")
@@ -48,7 +46,7 @@ def toolchain_artifacts(sources: "Sources", version: str | None, date: datetime.
     return tuple(Artifact(*row) for row in rows)
 
 
-def toolchain_layer(sources: "Sources", artifacts: Sequence[Artifact], vendor: Path | None = None) -> Layer:
+def toolchain_layer(sources: Sources, artifacts: Sequence[Artifact], vendor: Path | None = None) -> Layer:
     def entries() -> Iterator[Entry]:
         for artifact, path in zip(artifacts, sources.fetch_all(artifacts, vendor), strict=True):
             with tarfile.open(path) as tar:
@@ -59,7 +57,7 @@ def toolchain_layer(sources: "Sources", artifacts: Sequence[Artifact], vendor: P
     return Layer(key_of("rust", 1, sorted(each.sha256 for each in artifacts)), f"Rust {artifacts[0].version}", entries)
 
 
-def component_url(sources: "Sources", artifact: Artifact) -> str:
+def component_url(sources: Sources, artifact: Artifact) -> str:
     return f"{_server(sources)}/{artifact.path}"
 
 
@@ -67,13 +65,13 @@ def _is_program_or_library(path: str) -> bool:
     return bool(re.match(r"[^/]+/[^/]+/(bin|lib|libexec)/", path))
 
 
-def _server(sources: "Sources") -> str:
+def _server(sources: Sources) -> str:
     if server := os.environ.get("RUSTUP_DIST_SERVER") or sources.known("rust"):
         return server.rstrip("/")
     raise UnavailableError("No server for Rust toolchains is set", "Set RUSTUP_DIST_SERVER.")
 
 
-def _stable_on(sources: "Sources", day: datetime.date) -> _Manifest:
+def _stable_on(sources: Sources, day: datetime.date) -> _Manifest:
     """A dated manifest exists only for the day of a release, so we go by the calendar, then back by patches."""
     minor = _KNOWN_RELEASE[0] + (day - _KNOWN_RELEASE[1]).days // 42
     try:
@@ -87,7 +85,7 @@ def _stable_on(sources: "Sources", day: datetime.date) -> _Manifest:
     return manifest
 
 
-def _manifest(sources: "Sources", channel: str) -> _Manifest:
+def _manifest(sources: Sources, channel: str) -> _Manifest:
     name = f"channel-rust-{channel}.toml"
     url = f"{_server(sources)}/dist/{name}"
     text = sources.http.get(url)
@@ -103,5 +101,5 @@ def _manifest(sources: "Sources", channel: str) -> _Manifest:
             path = re.findall(r"/(dist/[\d-]+/\w[\w.-]+)$", file["xz_url"])[0]
             artifacts.append(Artifact("toolchain", "rust", component, version, path, file["xz_hash"]))
         return _Manifest(datetime.date.fromisoformat(manifest["date"]), artifacts)
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         raise UnavailableError(f"{name} lists no toolchain for {HOST}") from None

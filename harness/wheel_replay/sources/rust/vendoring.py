@@ -4,7 +4,8 @@ import json
 import tarfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import tomli_w
 
 from wheel_replay.artifacts import Artifact, Entry, Layer
 from wheel_replay.errors import IntegrityError
@@ -12,21 +13,17 @@ from wheel_replay.sources.cache import key_of
 from wheel_replay.sources.members import DAMAGE, tar_entries
 from wheel_replay.sources.rust.lock_files import DEFAULT_REGISTRY
 from wheel_replay.sources.rust.registries import CargoSettings
-
-if TYPE_CHECKING:
-    from wheel_replay.sources import Sources
+lazy from wheel_replay.sources import Sources
 
 CRATES_DIR = "opt/wheel-replay/crates"
 _OURS = "wheel-replay"
 
 
-def vendor_layer(sources: "Sources", crates: Sequence[Artifact], vendor: Path | None = None) -> Layer:
+def vendor_layer(sources: Sources, crates: Sequence[Artifact], vendor: Path | None = None) -> Layer:
     """The crates, and a /.cargo/config.toml: cargo looks for one in every folder above the build."""
     config = _config(sorted({crate.source for crate in crates} - {DEFAULT_REGISTRY}))
 
     def entries() -> Iterator[Entry]:
-        import tomli_w
-
         yield Entry(".cargo/config.toml", "file", tomli_w.dumps(config).encode())
         yield Entry(CRATES_DIR, "dir", mode=0o755)
         for crate, path in zip(crates, sources.fetch_all(crates, vendor), strict=True):
