@@ -22,7 +22,11 @@ from wheel_replay.replay.root import Root
 from wheel_replay.sources import Sources
 from wheel_replay.sources.inputs import Inputs
 
-pytestmark = [pytest.mark.replay, pytest.mark.usefixtures("daemon")]
+pytestmark = [
+    pytest.mark.replay,
+    pytest.mark.usefixtures("daemon"),
+    pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning"),
+]
 
 
 def arm_root():

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -126,15 +127,12 @@ def _as_ordinary_user(folder):
     """The start of a Python command. Root's own Python and packages may lie where no other user can go."""
     if os.getuid() != 0:
         return [sys.executable]
-    python = f"/usr/bin/python{sysconfig.get_python_version()}"
-    if not Path(python).exists():
-        pytest.skip(f"another user needs {python}")
     os.chown(folder / "home", 4321, 4321)
     source = Path(wheel_replay.__file__).parents[1]
-    script = """
-        mkdir "$1/site" "$1/source" && mount --bind "$2" "$1/site" && mount --bind "$3" "$1/source" &&
-        export PYTHONPATH="$1/source/$4:$1/site" && shift 4 &&
-        exec setpriv --reuid 4321 --regid 4321 --clear-groups --no-new-privs "$@"
-    """
-    places = [folder, sysconfig.get_path("purelib"), source.parent, source.name]
-    return ["unshare", "--mount", "sh", "-c", script, "sh", *places, python]
+    places = {"python": sys.base_prefix, "site": sysconfig.get_path("purelib"), "source": source.parent}
+    mounts = [["mount", "--mkdir", "--bind", str(real), str(folder / name)] for name, real in places.items()]
+    script = " && ".join([*map(shlex.join, mounts), 'exec "$@"'])
+    user = "setpriv", "--reuid=4321", "--regid=4321", "--clear-groups", "--no-new-privs"
+    paths = f"PYTHONPATH={folder}/source/{source.name}:{folder}/site", f"LD_LIBRARY_PATH={folder}/python/lib"
+    python = folder / f"python/bin/python{sysconfig.get_python_version()}"
+    return ["unshare", "--mount", "sh", "-c", script, "sh", *user, "env", *paths, python]

@@ -64,7 +64,7 @@ def test_a_terminal_gets_keys_and_sizes_and_is_put_back(demo_log, engine):
             termios.tcsetwinsize(ours, (40, 120))
             process.send_signal(signal.SIGWINCH)
             answer(b"until stty size | grep 40; do :; done\r", b"40 120")
-            answer(b"sh -c 'echo $((6*7))z; sleep 100'\r", b"42z")
+            answer(b"sh -c 'echo $((6*7))z; read _'\r", b"42z")  # a program, still starting, could miss the ^C
             answer(b"\x03", b"replay:demo_")
             answer(b"exec sh -c 'seq 3000; exit 5'\r", b"\n3000\r")
             assert process.wait(30) == 5

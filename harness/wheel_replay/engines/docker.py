@@ -207,5 +207,8 @@ class _AttachedChannel:
         if self._waiter.is_alive():
             self._waiter.join(_TIME_TO_END)
         if self._socket:
+            # Left to the collector, the SDK's response finds its socket closed and prints a traceback.
+            with suppress(AttributeError):
+                self._attachment._response.close()
             self._attachment.close()
             self._socket.close()
