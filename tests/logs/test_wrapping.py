@@ -51,6 +51,12 @@ def test_encodings(text, encoding):
 
 
 @each_log
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_other_line_ends_keep_the_line_numbers(text, ending):
+    assert read(text.replace("\n", ending)) == read(text)
+
+
+@each_log
 def test_lost_line_breaks(text):
     spec = read(collapsed(text))
     assert facts(spec) == facts(read(text))

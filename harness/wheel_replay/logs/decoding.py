@@ -18,7 +18,10 @@ _GZIP_MAGIC = b"\x1f\x8b"
 def decode(stream: BinaryIO) -> Iterator[str]:
     chunks = _capped(_unpacked(stream))
     head = next(chunks, b"")
-    return _whole_lines(codecs.iterdecode(chain([head], chunks), json.detect_encoding(head), errors="replace"))
+    pieces = codecs.iterdecode(chain([head], chunks), json.detect_encoding(head), errors="replace")
+    if b"\r" in head and b"\n" not in head:  # the file's line end, then, and not a progress bar's
+        pieces = (piece.replace("\r", "\n") for piece in pieces)
+    return _whole_lines(pieces)
 
 
 def _unpacked(stream: BinaryIO) -> Iterator[bytes]:
