@@ -20,7 +20,8 @@ SETUPTOOLS_RUST = {
     "src/lib.rs": _LIBRARY,
 }
 MATURIN = {
-    "pyproject.toml": _PROJECT + 'requires = ["maturin"]\nbuild-backend = "maturin"\n',
+    "pyproject.toml": _PROJECT + 'requires = ["maturin"]\nbuild-backend = "maturin"\n\n'
+    "[tool.maturin.sbom]\nrust = false\n",  # it would hold a random number
     "Cargo.toml": _CRATE,
     "src/main.rs": 'fn main() {\n    println!("{}", tiny_sum::add(40, 2));\n}\n',
 }
@@ -143,7 +144,7 @@ def test_a_package_is_not_blamed_for_refusing_debians_rust(registry, tmp_path, m
         with_server.setenv("RUSTUP_DIST_SERVER", registry.url)
         log = build(sdist, tmp_path / "out", "--rust", "1.76", "--json").json["log"]
 
-    code, result = verify(log)
+    code, result = verify(log, "--python", "3.11")  # its root has Rust 1.63
     assert (code, result["verdict"]) == (3, "inconclusive")
     assert "needs a newer Rust than Debian's" in result["reason"]
     ended = build(sdist, tmp_path / "again")

@@ -29,7 +29,7 @@ setup(name="demo", version="1.0", description="{}", ext_modules=modules)
 IF_CYTHON = """\
 try:
     from Cython.Build import cythonize
-    modules = cythonize("demo.pyx", force=True)
+    modules = cythonize("fast.pyx", force=True)
 except ImportError:
     pass
 """
@@ -64,7 +64,7 @@ def record(folder, setup, files, tools):
 @pytest.mark.slow
 def test_the_search_covers_a_system_wide_numpy(piwheels, tmp_path):
     log = record(tmp_path, WITH_NUMPY, {"demo.c": f'{MODULE_IN_C}#include "version.h"\n'}, {"numpy": "1.25.2"})
-    _, result = verify(log, "--budget", 900)
+    _, result = verify(log, "--root", "bookworm", "--budget", 900)
     assert (result["verdict"], result["environment"]["tools"]["numpy"]) == ("identical", "1.25.2")
 
 
@@ -73,8 +73,8 @@ def test_the_search_covers_a_system_wide_numpy(piwheels, tmp_path):
 def test_the_search_covers_a_cython_that_the_build_could_do_without(piwheels, tmp_path):
     finals = (file.artifact.version for file in installable_wheels(Sources(load_settings()), UNISOLATED, "cython"))
     older = [version for version in finals if version.replace(".", "").isdigit()][-2]
-    log = record(tmp_path, IF_CYTHON, {"demo.c": MODULE_IN_C, "demo.pyx": "ANSWER = 42\n"}, {"cython": older})
-    _, result = verify(log, "--budget", 900)
+    log = record(tmp_path, IF_CYTHON, {"demo.c": MODULE_IN_C, "fast.pyx": "ANSWER = 42\n"}, {"cython": older})
+    _, result = verify(log, "--root", "bookworm", "--budget", 900)
     assert (result["verdict"], result["environment"]["tools"]["cython"]) == ("identical", older)
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from wheel_replay.options import Pins
 from wheel_replay.planning.plan import Plan
 from wheel_replay.settings import Settings
 from wheel_replay.spec import BuildSpec
@@ -17,16 +18,17 @@ class Method(NamedTuple):
 
 PLAIN = Method("plain")
 EMULATED = Method("emulated", shortcuts=True)
-_OTHER_COMPILER = ("platform", "suite", "distribution")
 
 
-def has_other_compiler(spec: BuildSpec, plan: Plan) -> bool:
+def has_other_compiler(spec: BuildSpec, plan: Plan, pins: Pins) -> bool:
     """Whether the logged wheel is compiled, by a compiler that is known not to be ours. No search gets past that."""
-    return spec.is_compiled and any(each.kind in _OTHER_COMPILER for each in plan.deviations)
+    # The original's distribution is only inferred, so the user may know better.
+    kinds = ("platform", "suite") if pins.root == plan.root else ("platform", "suite", "distribution")
+    return spec.is_compiled and any(each.kind in kinds for each in plan.deviations)
 
 
-def methods_for(spec: BuildSpec, plan: Plan, settings: Settings) -> list[Method]:
-    if spec.wheel is None or spec.outcome != "success" or has_other_compiler(spec, plan):
+def methods_for(spec: BuildSpec, plan: Plan, pins: Pins, settings: Settings) -> list[Method]:
+    if spec.wheel is None or spec.outcome != "success" or has_other_compiler(spec, plan, pins):
         return [PLAIN]
     if settings.emulate:
         return [EMULATED, PLAIN]

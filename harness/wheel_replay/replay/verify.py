@@ -28,7 +28,7 @@ def verify_build(spec: BuildSpec, options: Options, settings: Settings, out: Pat
         if spec.cut_off or spec.download_only or spec.outcome == "unknown":
             return _shortfall(spec, None, None, out)
         plan, builder, hint = prepare(spec, options, sources)
-        methods = [method for method in methods_for(spec, plan, settings) if method.name not in hint.unfaithful]
+        methods = [each for each in methods_for(spec, plan, options.pins, settings) if each.name not in hint.unfaithful]
         pursuit = Pursuit(spec, options, builder)
         finding = pursuit.run(apply_changes(plan, options, sources), methods, what_if=bool(changes))
     except ShortfallError as error:
