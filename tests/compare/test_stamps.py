@@ -147,7 +147,8 @@ class Build:
             for name, (data, *_) in sorted(self.files.items())
         )
         self.wait(0.2)
-        members.append(("p-1.dist-info/RECORD", record, self.now, 0o100664 if self.version >= "0.40" else 0o664))
+        zipper = self.options.get("zipper", self.version)  # the wheel whose code writes the zip
+        members.append(("p-1.dist-info/RECORD", record, self.now, 0o100664 if zipper >= "0.40" else 0o664))
         self.say("add", "adding 'p-1.dist-info/RECORD'")
         return zipped(members, **self.options.get("layout", {}))
 
@@ -376,6 +377,11 @@ def test_predicts_a_version_of_the_other_generator(tool, theirs, ours):
     versions = [theirs[:-1] + digit for digit in "543210"]
     original = Build(wheel=theirs).spec
     assert predict_generator(original, replayed(wheel=ours), versions, effort="quick", tool=tool) == theirs
+
+
+def test_predicts_a_setuptools_that_zips_with_an_old_wheel():
+    original, built = Build(wheel="75.8.0", zipper="0.38.4").spec, replayed(wheel="75.9.1", zipper="0.38.4")
+    assert predict_generator(original, built, ["75.9.0", "75.8.0"], effort="quick") == "75.8.0"
 
 
 @given(st.lists(st.floats(0, 9)), st.lists(st.floats(0, 9)))

@@ -77,7 +77,7 @@ def test_the_clock_is_found_where_the_time_reaches_a_member(recorded, tmp_path):
 def test_randomness_is_shown_and_leaves_the_contents_unproven(recorded, tmp_path):
     log = recorded('import uuid; open("demo.py", "w").write("KEY = \'%s\'" % uuid.uuid4())')
     result = wheel_replay.verify(log, out=tmp_path)
-    assert (result.verdict, result.environment.emulated) == ("consistent", True)
+    assert (result.verdict, result.environment.emulated) == ("consistent", True), result.reason
     assert "demo.py" in result.reason
 
 

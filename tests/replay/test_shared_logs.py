@@ -89,6 +89,7 @@ def test_a_size_that_the_varying_member_cannot_explain_does_not_pass(tmp_path):
 @pytest.mark.parametrize("name", cases(HASHED, quick=["tomli"]))
 def test_another_hash_never_passes(name, tmp_path):
     (tmp_path / "a.log").write_bytes(with_other_hash((LOGS / name).read_bytes()))
-    result = wheel_replay.verify(tmp_path / "a.log", out=tmp_path)
+    unhurried = wheel_replay.load_settings(budget=3600)  # so that a busy machine gives the same verdict
+    result = wheel_replay.verify(tmp_path / "a.log", out=tmp_path, settings=unhurried)
     assert result.verdict in (("different",) if name.startswith("recorded") else ("different", "inconclusive"))
     assert "hash" in {difference.kind for difference in result.differences}

@@ -10,8 +10,6 @@ from wheel_replay.planning.plan import Plan
 from wheel_replay.replay.builder import Attempt, Builder
 from wheel_replay.replay.methods import EMULATED
 
-__all__ = ["HASH_SEED", "conditions_beyond_search", "every_condition", "sample", "variation_of"]
-
 SEEDS = 8
 _LATER = timedelta(days=400, hours=5, minutes=7, seconds=11)  # every field of a date changes
 

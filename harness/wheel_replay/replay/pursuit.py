@@ -130,9 +130,9 @@ class Pursuit:
 
     def _diagnosis(self, final: Trial) -> Variation | None:
         search = self._searcher()
-        seeded, clocked = ([trial.attempt for trial in trials] for trials in (search.seeded, search.clocked))
+        clocked = [trial.attempt for trial in search.clocked]
         if len({trial.contents for trial in search.seeded}) > 1:
-            seen = diagnosis.variation_of(seeded[0], {diagnosis.HASH_SEED: seeded[1:]})
+            seen = search.seeded_variation()
             if seen and seen.beyond_search:
                 plan = diagnosis.with_stopped_clock(final.plan)
                 return diagnosis.sample(self._builder, plan, diagnosis.conditions_beyond_search(plan))

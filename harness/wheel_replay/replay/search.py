@@ -11,7 +11,8 @@ from wheel_replay.planning.alternatives import Openings
 from wheel_replay.planning.plan import Plan
 from wheel_replay.planning.versions import python_key
 from wheel_replay.replay.trials import Contents, Trial, Trials
-lazy from wheel_replay.replay.diagnosis import HASH_SEED, variation_of
+lazy from wheel_replay.compare.variation import HASH_SEED, NOTHING, Variation
+lazy from wheel_replay.replay.diagnosis import variation_of
 
 SEED_PROBES = 8  # a build with two variants shows only one of them once in 256 searches
 SEEDS_PER_VARIANT = 5  # this many in a row that bring nothing new, for each variant seen, end the search
@@ -131,8 +132,15 @@ class Search:
             if len(self.seeded) % SEED_PROBES == 0 and len(seen) == len(self.seeded) and self._is_beyond_search():
                 return
 
+    def seeded_variation(self) -> Variation | None:
+        base, *others = self.seeded
+        varied = {HASH_SEED: [trial.attempt for trial in others]}
+        if len({trial.contents for trial in self.seeded}) == len(self.seeded):  # perhaps not for the seed at all
+            varied[NOTHING] = [self._trials.run(base.plan, base.method, "trying the same again", repeat=1).attempt]
+        return variation_of(base.attempt, varied)
+
     def _is_beyond_search(self) -> bool:
-        variation = variation_of(self.seeded[0].attempt, {HASH_SEED: [trial.attempt for trial in self.seeded[1:]]})
+        variation = self.seeded_variation()
         return bool(variation and variation.beyond_search)
 
     def _with_stopped_clock(self, base: Trial) -> Trial:

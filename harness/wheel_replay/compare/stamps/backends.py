@@ -56,7 +56,7 @@ def as_written_by(archive: Archive, current: tuple[str, str], other: tuple[str, 
             record = contents(member)
             for before, after in rows.items():
                 record = record.replace(before, after)
-            members[index] = with_contents(member, record)._replace(mode=_record_mode(member.mode, *other))
+            members[index] = with_contents(member, record)._replace(mode=_record_mode(member.mode, current[0], *other))
     return with_members(archive, members)
 
 
@@ -64,9 +64,10 @@ def _record_row(data: bytes) -> bytes:
     return b"sha256=%s,%d" % (base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"="), len(data))
 
 
-def _record_mode(mode: int, name: str, version: str) -> int:
+def _record_mode(mode: int, current: str, name: str, version: str) -> int:
     """wheel 0.40 began to mark RECORD as a regular file, before setuptools took over its code."""
-    if name not in ("wheel", "setuptools") or stat.S_IMODE(mode) != 0o664:
+    # setuptools zips with the installed wheel's code if there is one, so its own version does not decide.
+    if name not in ("wheel", "setuptools") or current == name == "setuptools" or stat.S_IMODE(mode) != 0o664:
         return mode
     return 0o664 | (0 if name == "wheel" and _release(version) < (0, 40) else stat.S_IFREG)
 
