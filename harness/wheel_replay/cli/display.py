@@ -4,7 +4,6 @@ from collections import Counter
 from typing import Self
 
 import click
-lazy import rich.progress
 lazy from rich.console import Console
 lazy from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 lazy from rich.table import Column
@@ -24,7 +23,7 @@ class Display:
     def __init__(self, as_json: bool) -> None:
         self._as_json = as_json
         self._line = ProgressLine()
-        self._bar: rich.progress.Progress | None = None
+        self._bar: Progress | None = None
         self._tally: Counter[str] = Counter()
 
     def __enter__(self) -> Self:
@@ -61,7 +60,7 @@ class Display:
             self._bar.stop()
 
 
-def _new_bar() -> rich.progress.Progress:
+def _new_bar() -> Progress:
     bar = Progress(
         BarColumn(20),
         MofNCompleteColumn(),

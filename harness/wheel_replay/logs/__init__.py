@@ -29,7 +29,6 @@ def read_log_file(path: Path) -> tuple[BuildSpec, ...]:
 
 
 def _read(stream: BinaryIO, name: str) -> tuple[BuildSpec, ...]:
-    # Imported here so that users of `logs.secrets` and `logs.failures` do not pay for the reader.
     try:
         return build_specs(split_runs(read_lines(decode(stream))), name)
     except InputError as error:

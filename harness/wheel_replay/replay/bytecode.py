@@ -28,6 +28,7 @@ def bytecode_layer(
         if ending.status:
             raise EngineError(f"Python {python} does not run in the container: {output[-500:]}")
         with zipfile.ZipFile(io.BytesIO(ending.files["bytecode.zip"])) as archive:
+            # Not time 0: some pips zip themselves.
             yield from (Entry(name, "file", archive.read(name), mtime=MTIME) for name in archive.namelist())
 
     key = key_of("pyc", python, source.key, folder)

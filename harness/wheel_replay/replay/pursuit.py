@@ -125,13 +125,13 @@ class Pursuit:
         return Finding(final, self._diagnosis(final), (*compilers, *unfinished))
 
     def _varies_by_itself(self) -> bool:
-        seeded = self._searcher().seeded
-        return len(seeded) > 2 and len({trial.contents for trial in seeded}) == len(seeded)
+        search = self._searcher()
+        return search.seed_variants == len(search.seeded) > 2
 
     def _diagnosis(self, final: Trial) -> Variation | None:
         search = self._searcher()
         clocked = [trial.attempt for trial in search.clocked]
-        if len({trial.contents for trial in search.seeded}) > 1:
+        if search.seed_variants > 1:
             seen = search.seeded_variation()
             if seen and seen.beyond_search:
                 plan = diagnosis.with_stopped_clock(final.plan)

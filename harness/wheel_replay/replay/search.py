@@ -25,6 +25,11 @@ class Search:
         self.seeded: list[Trial] = []  # one plan under several hash seeds
         self.clocked: list[Trial] = []  # one plan with the real clock, and with a stopped one
 
+    @property
+    def seed_variants(self) -> int:
+        """How many different wheels `seeded` holds."""
+        return len({trial.contents for trial in self.seeded})
+
     def examine(self, trial: Trial, efforts: tuple[stamps.Effort, ...] = ("quick", "full")) -> bool:
         """Whether this build, or one with another version of its generator, ends the search."""
         for effort in efforts:
@@ -85,7 +90,7 @@ class Search:
         yield from self._seeds(first)
         if restless:
             yield from self._tools(first, variants)
-        if len({trial.contents for trial in self.seeded}) > 1 and not self._is_beyond_search():
+        if self.seed_variants > 1 and not self._is_beyond_search():
             for variant in sorted(variants.values(), key=_promise):
                 yield from self._seeds(variant)
 
@@ -135,7 +140,7 @@ class Search:
     def seeded_variation(self) -> Variation | None:
         base, *others = self.seeded
         varied = {HASH_SEED: [trial.attempt for trial in others]}
-        if len({trial.contents for trial in self.seeded}) == len(self.seeded):  # perhaps not for the seed at all
+        if self.seed_variants == len(self.seeded):  # perhaps not for the seed at all
             varied[NOTHING] = [self._trials.run(base.plan, base.method, "trying the same again", repeat=1).attempt]
         return variation_of(base.attempt, varied)
 
