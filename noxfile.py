@@ -86,6 +86,6 @@ def record(session):
 
 @nox.session
 def bench(session):
-    """Prints the tables of docs/speed.md. `-- replays NAME` or `-- commands` gives a part."""
+    """Prints the tables of docs/speed.md. `-- replays NAME`, `-- commands` or `-- growth` gives a part."""
     install(session, "test", editable=False)
     session.run("python", "benchmarks/run.py", *session.posargs, env=ENVIRONMENT)

@@ -63,22 +63,6 @@ def reading(folder):
         f"`diff` of two {largest.stat().st_size / MB:.1f} MB logs",
         f"{_median(lambda: timed('diff', largest, largest)):.2f} s",
     )
-    for lines in (30_000, 300_000):
-        first, second = (_long_log(folder, lines, flag) for flag in ("-O2", "-O3"))
-        seconds = _median(lambda: timed("diff", first, second), 1)  # noqa: B023
-        yield f"`diff` of two {first.stat().st_size / MB:.0f} MB logs, {lines:,} steps", f"{seconds:.1f} s"
-
-
-def _long_log(folder, lines, flag):
-    before, mark, after = (COMPILED / "build.log").read_text().partition("running build_ext\n")
-    stamp = before.rpartition("\n")[2]
-    steps = (
-        f"{stamp}arm-linux-gnueabihf-gcc {'-O2' if n % 100 else flag} -c src/f{n}.c -o build/f{n}.o\n"
-        for n in range(lines)
-    )
-    path = folder / f"long{lines}{flag}.log"
-    path.write_text(before + mark + "".join(steps) + after)
-    return path
 
 
 def interfaces(folder):

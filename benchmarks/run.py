@@ -1,4 +1,4 @@
-"""Prints the tables of docs/speed.md: run.py [replays [NAME] | commands]. Nothing else should be running."""
+"""Prints the tables of docs/speed.md: run.py [replays [NAME] | commands | growth]. Run nothing beside it."""
 
 import os
 import statistics
@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import commands
+import growth
 import replays
 
 from support.docker_daemon import running_daemon
@@ -47,7 +48,7 @@ def time_replays(folder, only=""):
 def time_commands(folder):
     print_head("measure", "figure")
     parts = commands.start_up(), commands.reading(folder), commands.cold_start(folder), commands.interfaces(folder)
-    for part in (*parts, commands.side_by_side(folder)):
+    for part in (*parts, commands.side_by_side(folder), growth.page(folder)):
         for measure in part:
             print_row(*measure)
     with running_daemon() as daemon:
@@ -55,10 +56,14 @@ def time_commands(folder):
             print_row(*measure)
 
 
+def time_growth(folder):
+    print_head("input", "its size: CPU time, memory", "ten times as much")
+    for row in growth.commands(folder):
+        print_row(*row)
+
+
 if __name__ == "__main__":
-    part, *names = sys.argv[1:] or ["all"]
+    parts = {"replays": time_replays, "commands": time_commands, "growth": time_growth}
     with tempfile.TemporaryDirectory() as scratch:
-        if part != "commands":
-            time_replays(Path(scratch), *names)
-        if part != "replays":
-            time_commands(Path(scratch))
+        for part in sys.argv[1:2] or parts:
+            parts[part](Path(scratch), *sys.argv[2:])

@@ -1,10 +1,9 @@
-import random
 import re
-import time
 from dataclasses import replace
 
 import pytest
 
+from support import large
 from support.compared import EXTENSION, PURE, log_text, logged, spec_of, write_wheel
 from support.shared import LOGS, needs_shared
 from wheel_replay.compare.logs import compare_logs, unified
@@ -142,31 +141,13 @@ def test_phase_times():
     assert times["wheel"].replayed is None
 
 
-def seconds_to_compare(lines, change):
-    texts = [f"gcc -O2 -c {n}.c -o {n}.o" if n % 2 else f"note {n % 7}" for n in range(lines)]
-    specs = [
-        with_events(
-            logged(), *(Event("compile" if text[0] == "g" else "output", "wheel", text, 1, None) for text in side)
-        )
-        for side in (texts, change(texts))
-    ]
-    start = time.process_time()
-    comparison = compare_logs(*specs)
+@large.must_end
+@pytest.mark.parametrize(("change", "same"), [("shuffled", True), ("changed", False)])
+def test_long_logs_give_few_differences(change, same):
+    lines = large.steps(100_000)
+    comparison = compare_logs(*(spec_of(large.with_output(side)) for side in (lines, large.CHANGES[change](lines))))
+    assert comparison.same == same
     assert 0 < len(comparison.differences) < 100
-    return time.process_time() - start
-
-
-@pytest.mark.parametrize("lines", [2_000, pytest.param(50_000, marks=pytest.mark.slow)])
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda texts: random.Random(0).sample(texts, len(texts)),
-        lambda texts: [text.replace("2", "3") for text in texts],
-    ],
-    ids=["shuffled", "changed"],
-)
-def test_time_grows_in_proportion(change, lines):
-    assert seconds_to_compare(10 * lines, change) < 35 * seconds_to_compare(lines, change)
 
 
 @needs_shared

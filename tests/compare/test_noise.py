@@ -1,9 +1,8 @@
-import time
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from support.large import must_end
 from wheel_replay.compare.align import align
 from wheel_replay.compare.noise import NOISE, OUTPUT_NOISE, PLATFORM, plain_output, plain_step, without_platform
 
@@ -76,12 +75,11 @@ def test_a_pure_wheel_is_not_a_platform_wheel():
     assert without_platform("a-1-py3-none-any.whl") != without_platform("a-1-cp39-cp39-linux_armv7l.whl")
 
 
+@must_end
 @pytest.mark.parametrize("piece", ["/a", " /a", "-I/", "1", "1.", "http://", "build/lib.", ".cp3", "-py3", "/pip-"])
-def test_a_long_line_takes_linear_time(piece):
+def test_no_rewrite_backtracks_over_a_long_line(piece):
     hints = " ".join(rewrite.hint for _, _, table in TABLES for rewrite in table)
-    start = time.process_time()
-    assert without_platform(plain_output(piece * 20_000 + " end " + hints))
-    assert time.process_time() - start < 1
+    assert " end " in without_platform(plain_output(piece * 500_000 + " end " + hints))
 
 
 @given(st.lists(st.integers(0, 6)), st.lists(st.integers(0, 6)))

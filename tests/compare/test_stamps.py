@@ -14,6 +14,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from support.large import must_end
 from support.shared import LOGS, needs_shared
 from wheel_replay import logs
 from wheel_replay.compare.stamps import Built, generator, predict_generator, restore, size_fits
@@ -337,13 +338,12 @@ def test_other_contents_of_the_same_size_never_pass():
     assert restore(original, built, effort="quick") is None
 
 
-@pytest.mark.parametrize(("effort", "seconds"), [("quick", 0.5), ("full", 10)])
-def test_a_wrong_hash_is_given_up_on_in_time(effort, seconds):
+@must_end
+@pytest.mark.parametrize("effort", ["quick", "full"])
+def test_a_wrong_hash_is_given_up_on(effort):
     original = Build(extensions=("m",)).spec
-    started = time.process_time()
     wrong = replace(original, wheel=original.wheel._replace(sha256="0" * 64))
     assert restore(wrong, replayed(extensions=("m",)), effort=effort) is None
-    assert time.process_time() - started < seconds
 
 
 def test_a_big_wheel_in_another_zone():

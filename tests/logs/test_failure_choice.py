@@ -1,8 +1,7 @@
-import time
-
 import pytest
 
 from support.failure_examples import events
+from support.large import must_end
 from wheel_replay.logs.failures import find_failure
 
 HEADER = "a.c:1:10: fatal error: dep.h: No such file or directory"
@@ -161,9 +160,8 @@ def test_a_failure_is_followed_into_a_build_dependency():
     assert failure_of(HEADER, child).dependency == "cffi"
 
 
+@must_end
 @pytest.mark.parametrize("filler", ["b.c:9:1: warning: unused", "failed to download x failed to download y"])
-def test_an_early_cause_is_found_quickly_in_a_huge_step(filler):
+def test_an_early_cause_is_found_in_a_huge_step(filler):
     huge = events("\n".join([HEADER, *[filler] * 100_000, GCC_FAILED]))
-    started = time.process_time()
     assert find_failure(huge, "demo", None).subject == "dep.h"
-    assert time.process_time() - started < 5

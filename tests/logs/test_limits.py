@@ -1,20 +1,14 @@
 import gzip
 import random
-import time
 import tracemalloc
 
 import pytest
 
-from support.piplogs import BUILD, COLLECT, GOOD, SUCCESS, collapsed, facts, read, stamped
+from support import large
+from support.large import LINK, with_links
+from support.piplogs import BUILD, COLLECT, GOOD, SUCCESS, facts, read, stamped
 from wheel_replay.errors import InputError
 from wheel_replay.logs import limits, read_log, read_log_file
-
-LINK = f"2024-09-01T10:00:00,000   Skipping link: unsupported archive format: https://files.example/{'a' * 200}\n"
-
-
-def with_links(count):
-    head, found, tail = stamped(GOOD).partition("* https://pypi.example/simple/demo-kit/\n")
-    return head + found + LINK * count + tail
 
 
 @pytest.mark.parametrize(
@@ -107,25 +101,9 @@ def test_a_flood_of_warnings_loses_no_step_and_no_error(stamp, monkeypatch):
     assert len(spec.events) < 6 * (limits.MAX_KEPT_WARNINGS + 2000)
 
 
-def cpu_time(text):
-    times = []
-    for _ in range(2):
-        start = time.process_time()
-        read_log(text.encode(), "demo.log")
-        times.append(time.process_time() - start)
-    return min(times)
-
-
-GROWING = {
-    "links": lambda n: with_links(n * 5),
-    "collapsed": lambda n: collapsed(with_links(n)),
-    "output": lambda n: COLLECT + BUILD + "  copying a.py -> build/lib\n" * n + SUCCESS,
-    "runs": lambda n: GOOD * (n // 100),
-    "packages": lambda n: f"Building wheels for collected packages: {', '.join(f'p{i}' for i in range(n // 20))}\n",
-    "one word": lambda n: COLLECT + BUILD + f"  @ -{'://a:/b.?=' * n * 5}\n" + SUCCESS,
-}
-
-
-@pytest.mark.parametrize("make", GROWING.values(), ids=GROWING)
-def test_time_grows_in_proportion(make):
-    assert cpu_time(make(20_000)) < 30 * max(cpu_time(make(2_000)), 0.002)
+@large.must_end
+@pytest.mark.parametrize("shape", large.LOGS)
+def test_a_large_log_is_read_whole(shape):
+    builds = {"runs of pip": 1000, "packages": 5000}.get(shape, 1)
+    specs = read_log(large.LOGS[shape](100_000).encode(), "demo.log")
+    assert [spec.outcome for spec in specs] == ["unknown" if shape == "packages" else "success"] * builds

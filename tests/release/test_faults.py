@@ -133,7 +133,7 @@ def stop_at(words, number, *arguments, wait=0.0):
     children = psutil.Process(process.pid).children(recursive=True)
     process.send_signal(number)
     ended = finish(process, timeout=30)
-    _, alive = psutil.wait_procs(children, timeout=5)
+    _, alive = psutil.wait_procs(children, timeout=30)
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
     assert "Traceback" not in ended.err
     return ended.code

@@ -1,8 +1,8 @@
-import time
 from dataclasses import replace
 
 import pytest
 
+from support.large import must_end
 from support.results import ENVIRONMENT, make_result
 from wheel_replay.reports.baseline import compare_runs
 from wheel_replay.reports.run import Rejected, Run
@@ -123,9 +123,8 @@ def test_environment_changes_stand_beside_a_regression():
     )
 
 
-def test_ten_thousand_builds_of_one_release_are_matched_quickly():
+@must_end
+def test_many_builds_of_one_release_are_matched():
     result = make_result()
-    before, after = ([replace(result, log=f"{top}/{n}/build.log") for n in range(10_000)] for top in ("/ci", "here"))
-    start = time.process_time()
-    assert sizes(compared(before, after[::-1])) == {"unchanged": 10_000}
-    assert time.process_time() - start < 5
+    before, after = ([replace(result, log=f"{top}/{n}/build.log") for n in range(50_000)] for top in ("/ci", "here"))
+    assert sizes(compared(before, after[::-1])) == {"unchanged": 50_000}

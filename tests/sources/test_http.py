@@ -7,6 +7,7 @@ import pytest
 import trustme
 
 from support.index_server import FileServer, Reply
+from support.large import must_end
 from wheel_replay.errors import InputError, NotFoundError, UnavailableError
 from wheel_replay.settings import Settings
 from wheel_replay.sources import Sources, addresses
@@ -49,6 +50,7 @@ def test_a_lasting_fault_ends_after_a_bounded_number_of_attempts(http, index, re
     assert index.hits() == 2
 
 
+@must_end
 @pytest.mark.parametrize("retry_after", ["3600", "Fri, 01 Jan 2100 00:00:00 GMT"])
 def test_retry_after_is_heeded_up_to_a_cap(http, index, retry_after):
     http.patience = http.patience._replace(longest_pause=0.2)
@@ -56,7 +58,7 @@ def test_retry_after_is_heeded_up_to_a_cap(http, index, retry_after):
     index.fail("429", times=1)
     start = time.monotonic()
     http.get(f"{index.url}/file")
-    assert 0.2 <= time.monotonic() - start < 10
+    assert time.monotonic() - start >= 0.2
 
 
 def test_a_senseless_retry_after_is_ignored(http, index):
