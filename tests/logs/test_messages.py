@@ -11,6 +11,7 @@ Requirement already satisfied: six in /opt/lib
 File was already downloaded /tmp/demo-1.0.tar.gz
 Looking up "https://files.example/demo-1.0.tar.gz" in the cache
 Removing source in /tmp/pip-wheel-x/demo
+WARNING: Generating metadata for package a produced metadata for project name b. Fix your #egg=a fragments.
 Checking if build backend supports build_editable: started
 done
 Installing collected packages: demo

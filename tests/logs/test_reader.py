@@ -367,3 +367,28 @@ def test_an_invalid_sdist_hash_is_dropped():
 def test_a_damaged_wheel_hash_does_not_pass_for_a_log_without_one():
     spec = read(GOOD.replace(piplogs.SHA256, piplogs.SHA256[:-1]))
     assert (spec.wheel, spec.cut_off) == (None, True)
+
+
+@pytest.mark.parametrize("saved", [str, piplogs.collapsed], ids=["lines", "collapsed"])
+def test_a_stamp_that_was_rounded_up_to_a_whole_second(saved):
+    clean, rounded = (read(saved(stamped(GOOD).replace(",250 ", stamp))) for stamp in (",000 ", ",1000 "))
+    assert piplogs.facts(rounded) == piplogs.facts(clean)
+    assert [event.time - 1 for event in rounded.events] == [event.time for event in clean.events]
+
+
+@pytest.mark.parametrize(
+    "start", ["Running setup.py (path:/tmp/pip-build-abc/demo/setup.py) egg_info", "WARNING: Generating metadata"]
+)
+def test_a_package_that_its_metadata_renames_keeps_the_name_that_the_index_knows(start):
+    before, _, after = OLD.partition("  Source in ")
+    warning = f"  {start} for package demo produced metadata for project name other. Fix your #egg=demo fragments.\n"
+    for words in ("requirement", "packages:", "for", "built"):
+        after = after.replace(f"{words} demo", f"{words} other")
+    spec = read(f"{before}{warning}  Source in {after}")
+    assert (spec.package, spec.version, spec.outcome, spec.sdist) == ("demo", "2.1", "success", read(OLD).sdist)
+
+
+@pytest.mark.parametrize(("version", "legacy"), [("0.1dev-r8", True), ("r105", True), ("2013b", False), ("1.0", False)])
+def test_a_legacy_version_rules_out_the_pips_that_refuse_it(version, legacy):
+    spec = read(BAD.replace("Using pip 24.2", "Using").replace("demo-kit==1.0", f"demo-kit=={version}"))
+    assert (spec.version, spec.tools["pip"].endswith("<24.1")) == (version, legacy)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from wheel_replay.errors import InputError
 from wheel_replay.logs import fingerprints, identity, inputs, machine, outcome, tools
 from wheel_replay.logs.files import list_files
-from wheel_replay.logs.names import is_directory
+from wheel_replay.logs.names import is_directory, is_legacy_version, release_of_requirement
 from wheel_replay.logs.run_facts import RunFacts, share_machines
 from wheel_replay.logs.runs import Package, Run
 from wheel_replay.logs.transcript import Transcript
@@ -111,7 +111,14 @@ def _pip_range(facts: RunFacts, package: Package, events: Sequence[Event]) -> to
     own += [(note.match.string, note.line) for topic in topics for note in package.notes.get(topic, ())]
     first = facts.run.first
     stamp = [(fingerprints.PIP_BY_STAMP[first.stamp], first.number)] if facts.form == "logfile" else []
-    return tools.intersect([*tools.clues(fingerprints.PIP, Transcript(own)), *stamp])
+    return tools.intersect([*tools.clues(fingerprints.PIP, Transcript(own)), *_legacy_pins(package), *stamp])
+
+
+def _legacy_pins(package: Package) -> Iterator[tools.Clue]:
+    for note in package.notes.get("collecting", ()):
+        release = release_of_requirement(note.match["requirement"])
+        if release and release.version and is_legacy_version(release.version):
+            yield fingerprints.PIP_WITH_LEGACY_VERSIONS, note.line
 
 
 def _isolated(package: Package) -> tuple[bool, Evidence] | None:

@@ -9,7 +9,7 @@ from wheel_replay.logs.prefixes import PIP_STAMP
 SHORTEST = 150  # no log of a build fits in less
 
 _PIWHEELS_CLOSING = r"Command '(?:\[.{0,2000}?\]|\S+)' (?:was terminated early|timed out)|Unable to locate METADATA in"
-_STAMP = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:,\d{3}|\.\d+Z)?(?: |$)"
+_STAMP = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:,\d{3}|,1000|\.\d+Z)?(?: |$)"
 _STAMP_SIGN = re.compile(r"T\d\d:\d\d:\d\d[,. ]")
 _STEP = (
     r"(?:Installing (?:build|backend) dependencies|Getting requirements to build wheel|Preparing wheel metadata"

@@ -93,6 +93,7 @@ PIP = (
         r"\nCollecting ([\w.-]+)\S*\n\d location\(s\) to search for versions of \1:",
     ),
 )
+PIP_WITH_LEGACY_VERSIONS = "<24.1"  # later ones refuse a pin that PEP 440 does not allow
 # What the form of the timestamps says. CI services add their own, and people strip them, so these come last of all.
 PIP_BY_STAMP = {"milliseconds": ">=19.2", "seconds": ">=19.0,<19.2", None: "<19.0"}
 

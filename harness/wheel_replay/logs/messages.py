@@ -45,6 +45,7 @@ MESSAGES = (
     ),
     ("source_removed", "Removing", r"Removing source in (?P<path>.+)"),
     ("building", "Building", r"Building wheels for collected packages: (?P<names>.+)"),
+    ("renamed", "Running Generating", r".{1,999}? produced metadata for project name (?P<name>\S+)\. Fix your "),
     (
         "egg_info",
         "Running",

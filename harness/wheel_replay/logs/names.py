@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+lazy from packaging.version import VERSION_PATTERN
+
 _NAME = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9._-]{0,200}[A-Za-z0-9])?")
 # Wider than PEP 440, which old releases do not follow, and still safe in a path or a command.
 _VERSION = re.compile(r"(?!.*\.\.)[A-Za-z0-9][A-Za-z0-9._+!-]{0,100}")
@@ -27,6 +29,11 @@ def is_name(text: str) -> bool:
 
 def is_version(text: str) -> bool:
     return _VERSION.fullmatch(text) is not None
+
+
+def is_legacy_version(text: str) -> bool:
+    """One that PEP 440 does not allow. Most are mere numbers, which spares the import."""
+    return not (re.fullmatch(r"\d+(?:\.\d+)*", text) or re.fullmatch(VERSION_PATTERN, text, re.VERBOSE | re.IGNORECASE))
 
 
 def is_filename(text: str) -> bool:

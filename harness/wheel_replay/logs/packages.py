@@ -91,6 +91,11 @@ def on_source(run: Run, line: int, match: Match) -> None:
         run.name(package, match["name"], line)
 
 
+def _on_renamed(run: Run, line: int, match: Match) -> None:
+    """pip's old resolver goes on under the name in the metadata. The index knows only the first."""
+    run.alias(_current(run, line), match["name"])
+
+
 def _on_building(run: Run, line: int, match: Match) -> None:
     run.ended = run.collecting = False
     run.queue.clear()
@@ -185,6 +190,7 @@ TRACKERS: dict[str, Callable[[Run, int, Match], None]] = {
     "download": _on_download,
     "added": _on_added,
     "source": on_source,
+    "renamed": _on_renamed,
     "building": _on_building,
     "built": _on_built,
     "not_built": _on_not_built,

@@ -33,7 +33,8 @@ _LANDMARKS = (
     "Processing ",
 )
 _LONGEST_PREFIX = 120
-PIP_STAMP = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:,(\d{3}))?(?: |$)")
+# Some pips round the milliseconds, up to 1000.
+PIP_STAMP = re.compile(r"(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:,(\d{3}|1000))?(?: |$)")
 KNOWN_PREFIX = "".join(_KNOWN)
 
 

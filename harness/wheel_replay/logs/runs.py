@@ -99,6 +99,9 @@ class Run:
 
     def name(self, package: Package, name: str, line: int) -> None:
         package.name, package.line = name, line
+        self.alias(package, name)
+
+    def alias(self, package: Package, name: str) -> None:
         self._by_name[canonical(name)] = package
 
     def find(self, name: str) -> Package | None:

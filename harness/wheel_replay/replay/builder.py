@@ -183,7 +183,8 @@ def _read_replay_log(log: bytes, errors: bytearray, ending: Ending) -> BuildSpec
     try:
         return read_log(log, "replay.log")[0]
     except InputError:
-        reason = errors.decode(errors="replace").strip().rpartition("\n")[2][:300]
+        lines = errors.decode(errors="replace").splitlines()
+        reason = next((line.strip()[:300] for line in reversed(lines) if any(map(str.isalpha, line))), None)
         raise EngineError(f"pip did not start in the container: {reason or f'status {ending.status}'}") from None
 
 
