@@ -379,8 +379,12 @@ def test_predicts_a_version_of_the_other_generator(tool, theirs, ours):
     assert predict_generator(original, replayed(wheel=ours), versions, effort="quick", tool=tool) == theirs
 
 
-def test_predicts_a_setuptools_that_zips_with_an_old_wheel():
-    original, built = Build(wheel="75.8.0", zipper="0.38.4").spec, replayed(wheel="75.9.1", zipper="0.38.4")
+@pytest.mark.parametrize("ours", ["0.38.4", "0.45.1"])
+@pytest.mark.parametrize("theirs", ["0.38.4", "0.45.1"])
+def test_setuptools_may_have_zipped_with_any_wheel(theirs, ours):
+    words = restored_words(Build(wheel="75.8.0", zipper=theirs), replayed(wheel="75.8.0", zipper=ours), "quick")
+    assert ("RECORD's file type" in words) == (theirs != ours)
+    original, built = Build(wheel="75.8.0", zipper=theirs).spec, replayed(wheel="75.9.1", zipper=ours)
     assert predict_generator(original, built, ["75.9.0", "75.8.0"], effort="quick") == "75.8.0"
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from wheel_replay.compare.stamps.built import Built, Effort, Restored
 from wheel_replay.spec import BuildSpec
 lazy from wheel_replay.compare.stamps.archive import read_archive
-lazy from wheel_replay.compare.stamps.backends import as_written_by, read_generator
+lazy from wheel_replay.compare.stamps.backends import as_written_by, as_zipped_by_any_wheel, read_generator
 lazy from wheel_replay.compare.stamps.search import search_stamps
 
 __all__ = ["Built", "Effort", "Restored", "generator", "predict_generator", "restore", "size_fits"]
@@ -28,11 +28,13 @@ def restore(original: BuildSpec, built: Built, *, effort: Effort) -> Restored | 
     if hashlib.sha256(built.wheel).hexdigest() == sha256:
         return Restored(built.wheel, ())
     archive = read_archive(built.wheel)
-    found = archive and search_stamps([archive], original, built, sha256, effort)
+    found = archive and search_stamps(as_zipped_by_any_wheel(archive), original, built, sha256, effort)
     if not found:
         return None
     # The search hashes pieces. The claim rests on the bytes that are handed out.
-    _, restored = found
+    which, restored = found
+    if which:
+        restored = restored._replace(restored=(*restored.restored, "RECORD's file type"))
     proven = (len(restored.wheel), hashlib.sha256(restored.wheel).hexdigest()) == (size, sha256)
     return restored if proven else None
 
@@ -56,6 +58,12 @@ def predict_generator(
     if original.wheel is None or archive is None or current is None:
         return None
     others = ((version, as_written_by(archive, current, (tool or current[0], version))) for version in versions)
-    fitting = {version: other for version, other in others if other.size == original.wheel.size}
-    found = search_stamps(list(fitting.values()), original, built, original.wheel.sha256, effort) if fitting else None
-    return list(fitting)[found[0]] if found else None
+    fitting = [
+        (version, zipped)
+        for version, other in others
+        if other.size == original.wheel.size
+        for zipped in as_zipped_by_any_wheel(other)
+    ]
+    archives = [zipped for _, zipped in fitting]
+    found = search_stamps(archives, original, built, original.wheel.sha256, effort) if fitting else None
+    return fitting[found[0]][0] if found else None

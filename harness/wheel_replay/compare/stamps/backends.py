@@ -56,20 +56,31 @@ def as_written_by(archive: Archive, current: tuple[str, str], other: tuple[str, 
             record = contents(member)
             for before, after in rows.items():
                 record = record.replace(before, after)
-            members[index] = with_contents(member, record)._replace(mode=_record_mode(member.mode, current[0], *other))
-    return with_members(archive, members)
+            members[index] = with_contents(member, record)
+    written = with_members(archive, members)
+    return _with_record_type(written, _release(other[1]) >= (0, 40)) if other[0] == "wheel" else written
+
+
+def as_zipped_by_any_wheel(archive: Archive) -> list[Archive]:
+    """The archive first. setuptools zips with the code of the installed wheel, which the wheel does not name."""
+    name, _ = read_generator(archive) or ("", "")
+    others = (_with_record_type(archive, marked) for marked in (True, False) if name == "setuptools")
+    return [archive, *(other for other in others if other.members != archive.members)]
 
 
 def _record_row(data: bytes) -> bytes:
     return b"sha256=%s,%d" % (base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b"="), len(data))
 
 
-def _record_mode(mode: int, current: str, name: str, version: str) -> int:
-    """wheel 0.40 began to mark RECORD as a regular file, before setuptools took over its code."""
-    # setuptools zips with the installed wheel's code if there is one, so its own version does not decide.
-    if name not in ("wheel", "setuptools") or current == name == "setuptools" or stat.S_IMODE(mode) != 0o664:
-        return mode
-    return 0o664 | (0 if name == "wheel" and _release(version) < (0, 40) else stat.S_IFREG)
+def _with_record_type(archive: Archive, marked: bool) -> Archive:
+    """wheel 0.40 began to mark RECORD as a regular file."""
+    members = [
+        member._replace(mode=0o664 | stat.S_IFREG * marked)
+        if member.is_metadata("RECORD") and stat.S_IMODE(member.mode) == 0o664
+        else member
+        for member in archive.members
+    ]
+    return with_members(archive, members)
 
 
 def _release(version: str) -> tuple[int, ...]:

@@ -26,7 +26,7 @@ BUDGETS: dict[Effort, Budget] = {"quick": Budget(100_000_000, 4), "full": Budget
 def search_stamps(
     archives: Sequence[Archive], original: BuildSpec, built: Built, sha256: str, effort: Effort
 ) -> tuple[int, Restored] | None:
-    """Which of the archives reaches the hash, and how. They differ in nothing but the generator that they name."""
+    """Which of the archives reaches the hash, and how. They differ only in their generator and RECORD's type."""
     members = archives[0].members
     backend = habits(archives[0])
     times = Times(members, original, built, utc=backend.utc)
