@@ -37,6 +37,7 @@ def test_a_c_project_folder_gives_an_arm_wheel_whose_log_verifies(tmp_path):
 
     code, result = verify(tmp_path / "out")
     assert (code, result["verdict"]) == (0, "identical")
+    assert result["environment"]["stand_ins"] == ["python", "compiler"]
 
 
 @pytest.mark.replay

@@ -115,6 +115,18 @@ RANDOM = [uuid.UUID(int=random.Random(seed).getrandbits(128)) for seed in range(
             False,
         ),
         ("nothing", [f"AT = 170000000{n}.{value.int % 10**7}\n" for n, value in enumerate(RANDOM)], "a date", False),
+        (
+            "nothing",
+            [f"10:00:0{n} {uuid.UUID(int=value.int, version=4)}\n" for n, value in enumerate(RANDOM)],
+            "randomness",
+            True,
+        ),
+        (
+            "nothing",
+            [f"10:00:0{n} {uuid.UUID(int=value.int, version=1)}\n" for n, value in enumerate(RANDOM)],
+            "a date",
+            False,
+        ),
         ("clock", [f"AT = '{value}'\n" for value in RANDOM], "a date", False),
         ("hash seed", ["AT = '10:00:01'\n", "AT = '10:00:02'\n"], "a date", False),
         ("time zone", ["AT = 10\n", "AT = 11\n"], "a date", False),

@@ -102,7 +102,7 @@ def test_a_hint_is_for_its_build_and_its_tools_for_like_logs(tmp_path):
     cache, spec = Cache(tmp_path), replace(SPEC, wheel=LoggedWheel("a.whl", 1, "0" * 64))
     plan = Plan("six", "1.16.0", "3.9", "bullseye", False, {"pip": "21.0", "numpy": "1.0"}, apt=("a",), hash_seed=7)
     hints.keep(cache, spec, plan, ("stand-ins",))
-    assert hints.recall(cache, spec) == (replace(plan.pins, root=None), ("stand-ins",))
+    assert hints.recall(cache, spec) == (plan.pins, ("stand-ins",))
     assert hints.recall(cache, replace(spec, package="other")) == (Pins(tools={"pip": "21.0"}), ())
     assert hints.recall(cache, replace(spec, tools={"pip": "<20"})) == (Pins(), ())
 

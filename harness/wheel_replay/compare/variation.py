@@ -32,6 +32,7 @@ ADVICE = {
     RANDOMNESS: "Derive the value from the sources, or give its generator a fixed seed.",
 }
 _TIME = rb"\d\d:\d\d:\d\d|\b20\d\d-?[01]\d-?[0-3]\d(?:T?\d{4,6})?\b|(?<![\w.-])1[3-9]\d{8}(?:\d{3}){0,3}(?![\w-])"
+_RANDOM_UUID = rb"(?i)\b[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}\b"  # version 4
 
 
 class VaryingMember(NamedTuple):
@@ -140,6 +141,8 @@ def _cause(condition: str, reordered: bool, one: bytes, other: bytes) -> str:
     if condition in (NOTHING, HASH_SEED):
         if reordered:
             return SET_ORDER
+        if condition == NOTHING and re.findall(_RANDOM_UUID, one) != re.findall(_RANDOM_UUID, other):
+            return RANDOMNESS
         # A clock that runs on shows without being varied, and a search can find its value.
         if re.findall(_TIME, one) != re.findall(_TIME, other):
             return DATE

@@ -31,7 +31,5 @@ def recall(cache: Cache, spec: BuildSpec) -> Hint:
 
 
 def keep(cache: Cache, spec: BuildSpec, plan: Plan, unfaithful: tuple[str, ...]) -> None:
-    # The root is chosen anew each time, since a better one may have become reachable.
-    pins = {**vars(plan.pins), "root": None}
-    cache.note(_build_key(spec), {"pins": pins, "unfaithful": unfaithful})
+    cache.note(_build_key(spec), {"pins": vars(plan.pins), "unfaithful": unfaithful})
     cache.note(_builder_key(spec), {n: v for n, v in plan.system_tools.items() if n in ("pip", "setuptools", "wheel")})

@@ -31,6 +31,7 @@ def make_plan(spec: BuildSpec, options: Options, sources: Sources, hinted: Pins)
     if python != (hinted.python or spec.python):
         hinted = Pins()
     raspbian = piwheels.made_on_raspbian(spec)
+    # Never the hinted root: a better one may have become reachable.
     recipe = chosen or roots.choose_root(sources, python, raspbian=raspbian)
     known = {**hinted.tools, **pins.tools}
     dated = hinted.debian_date and roots.has_dated_state(sources, recipe, date.fromisoformat(hinted.debian_date))

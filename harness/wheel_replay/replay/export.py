@@ -34,7 +34,7 @@ def export_build(
     if self_contained is None:
         self_contained = sources.known("base-images") is None
     plan, builder, _ = prepare(spec, options, sources)
-    changes, methods = describe_changes(options), methods_for(spec, plan, options.pins, sources.settings)
+    changes, methods = describe_changes(options), methods_for(spec, plan, options.pins.root, sources.settings)
     finding = Pursuit(spec, options, builder).run(apply_changes(plan, options, sources), methods, what_if=bool(changes))
     with sources.cache.scratch() as scratch:
         result = conclude(spec, finding, options.original_wheel, scratch)

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from wheel_replay.options import Pins
 from wheel_replay.planning.plan import Plan
 from wheel_replay.settings import Settings
 from wheel_replay.spec import BuildSpec
@@ -20,15 +19,15 @@ PLAIN = Method("plain")
 EMULATED = Method("emulated", shortcuts=True)
 
 
-def has_other_compiler(spec: BuildSpec, plan: Plan, pins: Pins) -> bool:
+def has_other_compiler(spec: BuildSpec, plan: Plan, known_root: str | None) -> bool:
     """Whether the logged wheel is compiled, by a compiler that is known not to be ours. No search gets past that."""
-    # The original's distribution is only inferred, so the user may know better.
-    kinds = ("platform", "suite") if pins.root == plan.root else ("platform", "suite", "distribution")
+    # The original's distribution is only inferred, so the user, or a build that had the hash, may know better.
+    kinds = ("platform", "suite") if known_root == plan.root else ("platform", "suite", "distribution")
     return spec.is_compiled and any(each.kind in kinds for each in plan.deviations)
 
 
-def methods_for(spec: BuildSpec, plan: Plan, pins: Pins, settings: Settings) -> list[Method]:
-    if spec.wheel is None or spec.outcome != "success" or has_other_compiler(spec, plan, pins):
+def methods_for(spec: BuildSpec, plan: Plan, known_root: str | None, settings: Settings) -> list[Method]:
+    if spec.wheel is None or spec.outcome != "success" or has_other_compiler(spec, plan, known_root):
         return [PLAIN]
     if settings.emulate:
         return [EMULATED, PLAIN]

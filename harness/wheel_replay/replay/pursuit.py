@@ -65,7 +65,7 @@ class Pursuit:
             return Finding(trial)
         if trial.stamps_unknown and not self._options.original_wheel:
             return Finding(trial, deviations=(_NO_CLOCK,))
-        if has_other_compiler(self._spec, plan, self._options.pins):
+        if has_other_compiler(self._spec, plan, self._options.pins.root):
             with self._budget():
                 self._searcher().examine(trial)
             return Finding(self.trials.hit or trial)

@@ -28,7 +28,8 @@ def verify_build(spec: BuildSpec, options: Options, settings: Settings, out: Pat
         if spec.cut_off or spec.download_only or spec.outcome == "unknown":
             return _shortfall(spec, None, None, out)
         plan, builder, hint = prepare(spec, options, sources)
-        methods = [each for each in methods_for(spec, plan, options.pins, settings) if each.name not in hint.unfaithful]
+        fitting = methods_for(spec, plan, options.pins.root or hint.pins.root, settings)
+        methods = [each for each in fitting if each.name not in hint.unfaithful]
         pursuit = Pursuit(spec, options, builder)
         finding = pursuit.run(apply_changes(plan, options, sources), methods, what_if=bool(changes))
     except ShortfallError as error:
