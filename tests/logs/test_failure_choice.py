@@ -68,6 +68,30 @@ def test_a_guess_needs_the_last_words_to_fit(output):
     assert cause(*output) == ("unknown", None)
 
 
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["gcc: error: /std:c++20: No such file or directory"], ("compile-error", "/std:c++20")),
+        (["gcc: error: src/gone.c: No such file or directory"], ("missing-file", "src/gone.c")),
+        (["gcc: error: unrecognized -march target: native"], ("compile-error", "-march")),
+        (["ValueError: DEPDIR environment variable must be set"], ("missing-library", "DEP")),
+        (["/bin/sh: 1: libdepConfig: not found", "libdepConfig not found."], ("missing-tool", "libdepConfig")),
+        (["RuntimeError: Get it from our index: pip install demo"], ("unknown", None)),
+        (["https://tool.example/en/guide.html", "error: HTTP Error 403: Forbidden"], ("build-downloads", None)),
+        (
+            [
+                "AttributeError: module 'hatchling.build' has no attribute 'prepare_metadata_for_build_wheel'",
+                "During handling of the above exception, another exception occurred:",
+                "ValueError: no files to ship",
+            ],
+            ("unknown", None),
+        ),
+    ],
+)
+def test_lines_that_look_like_another_cause(lines, expected):
+    assert cause(*lines) == expected
+
+
 def test_a_guess_gives_way_to_any_other_match():
     assert cause("/bin/sh: 1: swig: not found", "Exception: please set DEP_HOME") == ("missing-tool", "swig")
 

@@ -47,6 +47,21 @@ def test_a_pin_that_cannot_run_on_this_python_says_so(name, needs_older):
     assert ("on Python 3.11 or older" in advice) == needs_older
 
 
+@pytest.mark.parametrize("module", ["src", "_version", "ez_setup", "Demo"])
+def test_nobody_is_told_to_install_a_packages_own_module(module):
+    advice = remedy(lacking("module", module), SPEC, lambda failure: None)
+    assert f"lacks its own module {module}" in advice and "pip install" not in advice
+
+
+def test_a_namespace_is_installed_by_its_whole_name():
+    failure = find_failure(events("ModuleNotFoundError: No module named 'kit.helper'"), "kit.demo", None)
+    assert "pip install kit.helper " in remedy(failure, SPEC, lambda failure: None)
+
+
+def test_a_file_of_another_machine_is_not_blamed_on_the_sdist():
+    assert "another machine" in remedy(lacking("file", "/etc/other-release"), SPEC, lambda failure: None)
+
+
 def test_the_table_wins_over_contents():
     assert remedy(lacking("header", "portaudio.h"), SPEC, lambda failure: "x") == "sudo apt install portaudio19-dev"
     assert remedy(lacking("header", "dep.h"), SPEC, lambda failure: "libdep-dev") == "sudo apt install libdep-dev"

@@ -109,3 +109,11 @@ def test_hours_of_compiling_are_refused_unless_the_log_shows_them(size, tag, fai
             offer.take(file)
     else:
         assert offer.take(file) == sdist.data
+
+
+@pytest.mark.parametrize(("held", "wheels"), [((), 0), ((PROJECT,), 1)])
+def test_a_dependency_that_the_original_had_to_build_has_no_wheel_unless_the_user_asks(held, wheels, index, tmp_path):
+    for filename in (f"{NAME}-1.0.tar.gz", f"{NAME}-1.0-py3-none-any.whl"):
+        index.add(filename, uploaded=datetime(2020, 1, 1))
+    offer = offer_of(tmp_path, plan=PLAN._replace(failed_dependency=PROJECT, held=held))
+    assert sorted(file.is_wheel for file in offer.files(PROJECT)) == [False, *[True] * wheels]

@@ -445,6 +445,33 @@ ImportError: This setup script needs helper to run
 asks-for-library | missing-library | DepKit
 Giving up: DepKit 2.1 headers are required
 
+rust-download | missing-tool | rustc
+Rust not found, installing into a temporary directory
+File "/tmp/site/puccinialin/_download.py", line 9, in fetch
+httpx.ConnectError: [Errno -3] Temporary failure in name resolution
+
+scikit-build-setting | build-tool-incompatible | scikit-build-core
+ERROR: Use build.verbose instead of cmake.verbose for scikit-build-core >= 0.10
+
+unnamed-project | build-tool-incompatible | setuptools
+Discarding demo-1.0.tar.gz: Requested unknown from x has inconsistent name: expected 'demo', but metadata has 'unknown'
+ERROR: Could not find a version that satisfies the requirement demo==1.0 (from versions: 1.0)
+
+other-release | no-distribution | demo
+Discarding demo-1.0.tar.gz: Requested demo==1.0 from x has inconsistent version: expected '1.0', but metadata has '0'
+ERROR: Could not find a version that satisfies the requirement demo==1.0 (from versions: 1.0)
+
+sphinx-command | build-tool-incompatible | sphinx
+ModuleNotFoundError: No module named 'sphinx.setup_command'
+
+python-2-c | python-incompatible | demo.c
+demo.c:6:16: error: conflicting types for 'initdemo'
+8 | Py_InitModule("demo", methods);
+
+shell-at-last | missing-tool | fetcher
+./prepare.sh: line 3: fetcher: command not found
+subprocess.CalledProcessError: Command '['./prepare.sh']' returned non-zero exit status 127.
+
 asks-for-location | missing-library | DEP
 Exception: please set DEP_HOME
 """

@@ -21,7 +21,7 @@ def apply_changes(plan: Plan, options: Options, sources: Sources) -> Plan:
     plan = plan.with_packages(options.apt)
     if options.date:
         # Build requirements are chosen anew; a machine that was set up on that day gets that day's tools.
-        plan = plan._replace(index_date=options.date, requirements=(), tools=plan.system_tools)
+        plan = plan._replace(index_date=options.date, requirements=(), failed_dependency=None, tools=plan.system_tools)
         for name in plan.tools:
             plan = with_requirement(plan, name, sources, before=options.date)
     for requirement in options.with_requirements:

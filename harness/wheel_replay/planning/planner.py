@@ -44,7 +44,7 @@ def make_plan(spec: BuildSpec, options: Options, sources: Sources, hinted: Pins)
         isolated=bool(spec.isolated),
         tools=guess_tools(spec, sources, python, day, own_python=recipe.python == python, known=known),
         requirements=spec.build_requirements,
-        failed_dependency=spec.failure.dependency if spec.failure else None,
+        failed_dependency=_failed_dependency(spec),
         pip_flags=tuple(_pip_flags(spec, python)),
         index_date=day,
         piwheels=any(map(piwheels.serves, spec.index_urls)),
@@ -80,6 +80,14 @@ def _assumed_date(spec: BuildSpec, sources: Sources) -> datetime:
     pips = fitting_releases(sources, "pip", spec.python or "3.9", spec.tools.get("pip", ""), None)
     known = [file.uploaded for file in (*files[:1], *pips[-1:]) if file.uploaded]
     return max(known) + _SOON if known else datetime.now()
+
+
+def _failed_dependency(spec: BuildSpec) -> str | None:
+    """With these kinds, pip may never have come to build it."""
+    failure = spec.failure
+    if failure is None or failure.kind in ("no-distribution", "network") or failure.signature == "requires-python":
+        return None
+    return failure.dependency
 
 
 def _pip_flags(spec: BuildSpec, python: str) -> Iterator[str]:

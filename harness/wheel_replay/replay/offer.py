@@ -78,6 +78,8 @@ class Offer:
     def _suits(self, file: IndexFile) -> bool:
         if not file.is_wheel:
             return True
+        if file.artifact.name == self._plan.failed_dependency and file.artifact.name not in self._plan.held:
+            return False  # the original found no wheel of it
         # A build that could download the published wheel could pass it off as its own.
         published = file.artifact.name == self._project and file.artifact.version == self._plan.version
         return fits_arm(file.artifact.path) and not published

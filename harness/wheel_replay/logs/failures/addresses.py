@@ -5,6 +5,7 @@ from wheel_replay.logs.failures.step import Step
 
 _URL = r"\b(?:https?|ftp|git|ssh)://[^\s'\"`<>)\]]*[^\s'\"`<>)\].,:;]"
 _FETCHING = r"download|fetch|clon|retriev|url|access|submodule|wget|\bget\b|^--\d{4}-|^'?\w+://\S+$"
+_MANUAL = r"://(?:docs?|peps|packaging|developer)\.|readthedocs|/issues/\d|\.html(?:#|$)"
 _URL_REACH = 80
 
 
@@ -22,6 +23,6 @@ def url_near(step: Step, index: int) -> str | None:
             port = "" if pool[3] in ("80", "443") else f":{pool[3]}"
             return f"{pool[1].lower()}://{pool[2]}{port}{pool[4]}"
         url = compiled(_URL).search(line)
-        if url and (other == index or compiled(_FETCHING).search(line)):
+        if url and (other == index or (compiled(_FETCHING).search(line) and not compiled(_MANUAL).search(url[0]))):
             return url[0]
     return None

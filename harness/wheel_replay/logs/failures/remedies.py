@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from wheel_replay.logs.failures.needs import usual_package
 from wheel_replay.logs.failures.signatures import BY_NAME
+from wheel_replay.logs.names import canonical
 from wheel_replay.spec import BuildSpec, Failure, FailureKind
 
 _VERSIONS_SHOWN = 8
@@ -17,6 +18,10 @@ _DISTRIBUTIONS = {
     "skbuild": "scikit-build",
     "sklearn": "scikit-learn",
     "yaml": "PyYAML",
+}
+_OWN_MODULES = {
+    *("about", "build_tools", "common", "config", "distribute_setup", "docs", "ez_setup", "lib", "scripts", "setup"),
+    *("setup_utils", "src", "tests", "tools", "util", "utils", "version"),
 }
 _RESOURCES = {
     "memory": "Add swap, and compile one file at a time: export MAKEFLAGS=-j1 CMAKE_BUILD_PARALLEL_LEVEL=1 "
@@ -58,6 +63,10 @@ def _advice(failure: Failure, spec: BuildSpec, find_package: Callable[[Failure],
             return f"Install what provides {_quoted(subject)}. To find it on Debian: apt-file search {_quoted(subject)}"
         case "missing-module":
             return _add_module(failure, spec)
+        case "missing-file" if subject.startswith("/"):
+            return (
+                f"The build reads {_quoted(subject)}, outside its sdist. It was written for another machine or system."
+            )
         case "build-tool-incompatible":
             return _pin(subject, row.pin if row else None, failure, spec)
         case "no-distribution":
@@ -75,7 +84,16 @@ def _add_module(failure: Failure, spec: BuildSpec) -> str:
     module = failure.subject or ""
     if module == "distutils":
         return f"sudo apt install {usual_package(failure)}"
-    name = _quoted(_DISTRIBUTIONS.get(module, module))
+    # A stranger may own these names on the index, so they must never end up after `pip install`.
+    if (
+        module.startswith("_")
+        or module in _OWN_MODULES
+        or canonical(module) == canonical(failure.dependency or spec.package)
+    ):
+        return _GENERAL["missing-file"].format(subject=f"its own module {_quoted(module)}")
+    shares_namespace = canonical(spec.package).startswith(f"{canonical(module)}-")
+    sibling = shares_namespace and re.search(rf"named '({re.escape(module)}\.\w+)", " ".join(failure.lines))
+    name = _quoted(sibling[1] if sibling else _DISTRIBUTIONS.get(module, module))
     return (
         f"The build needs {name} and does not declare it in build-system.requires (if it is the package's own module, "
         f"the sdist lacks it). Install it first: {_build_beside(name, failure, spec)}"

@@ -48,6 +48,8 @@ _PROGRESS = (
     r"^(?:(?-i:running) (?!clean)\w+$|building '\S+' (?:extension|library)|(?-i:checking) .*\.\.\.|-- Configuring done"
     r"|Build targets in project|-- Trying .* generator - success|.{0,60}\.\.\.\s?(?:yes|no|found|not found)\.?$)"
 )
+# pip tries these on every backend, and older ones show that in the traceback of a later error.
+_OPTIONAL_HOOK = r"has no attribute '(?:prepare_metadata|get_requires)_for_build_"
 
 
 class Step:
@@ -118,6 +120,8 @@ def _worth_reading(events: Iterator[Event]) -> Iterator[Event]:
             return  # pip 20.3 to 21.3 goes on to other releases, and ends by saying that it found none
         if event.kind == "compile" and "not found" not in text:
             continue  # a shell's complaint can end up among a compiler's options
+        if text.startswith("AttributeError") and compiled(_OPTIONAL_HOOK).search(text):
+            continue
         if text and not (aside_until or is_source) and not text.startswith(_BULK) and not remark.match(text):
             yield event
 

@@ -6,6 +6,7 @@ from wheel_replay.logs.failures import debian_packages as known
 from wheel_replay.logs.failures.paths import in_source_tree, without_temporary_paths
 from wheel_replay.logs.failures.signature import Rank, Signature, compiled
 from wheel_replay.logs.failures.signatures import own_words
+from wheel_replay.logs.names import canonical
 from wheel_replay.spec import FailureKind
 
 type Cause = tuple[FailureKind, str | None]
@@ -43,6 +44,8 @@ def cause_of(row: Signature, caught: str | None, package: str) -> Cause | None:
     is_prose = row in own_words.ROWS or row.rank == Rank.GUESS
     if is_prose and caught.rstrip(".").lower() in _EVERYDAY_WORDS.split():
         return None
+    if row.rank == Rank.GUESS and canonical(caught) == canonical(package):
+        return None  # its own directions for installing it
     if row.kind == "unknown":
         return _known_thing(caught.rstrip("."))
     if row.kind == "permission":

@@ -28,6 +28,7 @@ ROWS = (
         "<67",
         r"(?:_require|_requires)' must be a (?:string|dictionary)|InvalidSpecifier: |\.InvalidRequirement: ",
     ),
+    _setuptools("unnamed-project", ">=61", r"has (?:inconsistent|different) name<any>'unknown'"),
     _setuptools("flat-layout", "<61", r"Multiple top-level (?:packages|modules) discovered"),
     _setuptools(
         "license-table", ">=77", r"`project\.license` must be valid exactly by one|properties<any>license-files"
@@ -97,6 +98,7 @@ ROWS = (
         r"|error: no member named '\w+' in '(?:struct )?_PyArray_Descr",
     ),
     _row("numpy-api", "numpy", None, r"AttributeError: (?:module 'numpy' has no attribute|`np\.\w+` was removed)"),
+    _row("sphinx-command", "sphinx", "sphinx<7", rf"{_NO_MODULE}sphinx\.setup_command"),
     _row("pypandoc", "pypandoc", "pypandoc<1.8", r"module 'pypandoc' has no attribute 'convert'"),
     _row("cmake-4", "cmake", "cmake<4", r"Compatibility with CMake < [\d.]+ has been removed"),
     _row(
@@ -138,6 +140,13 @@ ROWS = (
         None,
         r"(?:cannot import name '\w+' from|AttributeError: module|Error: No module named(?= '\w+\.)) '"
         r"(Cython|setuptools_scm|setuptools_rust|hatchling|flit_core|scikit_build_core|skbuild|packaging|pbr)\b",
+    ),
+    _row(
+        "scikit-build-setting",
+        "scikit-build-core",
+        None,
+        r"ERROR: <any>(?:(?:for|with) scikit-build-core >= \d|if minimum-version is set to|minimum-version must be at)"
+        r"|scikit-build-core version \S+ is too old",
     ),
     _row("poetry-config", "poetry-core", None, r"The Poetry configuration is invalid"),
     _row(

@@ -2,6 +2,8 @@
 
 from wheel_replay.logs.failures.signature import Rank, Signature
 
+C_ERROR = r"^<path>:\d+:(?:\d+:)?(?!\n) (?:fatal |internal compiler )?(?-i:[Ee]rror): "
+
 
 def _row(name: str, pattern: str, rank: Rank = Rank.SYMPTOM, advice: str | None = None) -> Signature:
     return Signature(name, "compile-error", pattern, rank=rank, advice=advice)
@@ -11,7 +13,7 @@ ROWS = (
     Signature(
         "assembler", "compile-error", r"^(?:\{standard input\}|/\S+/cc\w{6}\.s):\d+: Error: ", "assembler", Rank.SYMPTOM
     ),
-    _row("c", r"^<path>:\d+:(?:\d+:)?(?!\n) (?:fatal |internal compiler )?(?-i:[Ee]rror): "),
+    _row("c", C_ERROR),
     _row("msvc-c", r"^([^\n(]{1,400})\(\d+(?:,\d+)?\)\s?: (?:fatal )?error C\d+"),
     _row("fortran-source", r"^(\S+\.f\w{0,2}):\d+[:.]\d+:\n(?:.*\n){0,6}?(?=(?:Fatal )?Error: )"),
     _row("rust-source", r"^error(?:\[E\d+\])?: .*\n--> <path>:\d+"),
@@ -21,10 +23,10 @@ ROWS = (
     _row("go-source", r"^<path>(?<=\.go):\d+:\d+: "),
     _row(
         "compiler-option",
-        r"error: (?:unrecognized (?:command.line option|argument in option|-\w+ target:)|unknown argument:"
-        r"|unsupported option)"
-        r" <q>([\w=+.,-]+)",
-        advice="The build passes an option that this compiler lacks, as a rule one for another processor. "
+        r"error: (?:unrecognized (?:command.line option|argument in option)|unknown argument:|unsupported option)"
+        r" <q>([\w=+.,-]+)|error: unrecognized (-\w+) target:"
+        r"|(?:gcc|g\+\+)\S*: error: (/[^\s/.]+): (?:No such file|linker input file not found)",  # MSVC's options
+        advice="The build passes an option that this compiler lacks, as a rule one for another processor or compiler. "
         "Make setup.py pass it only where it applies.",
     ),
     _row(

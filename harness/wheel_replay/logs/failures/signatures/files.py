@@ -23,7 +23,7 @@ ROWS = (
     Signature(
         "source-file",
         "missing-file",
-        r"^\S+: (?:fatal )?error: <path>: <no-file>|error: no such file or directory: '<path>'"
+        r"^\S+: (?:fatal )?error: (?!/[^\s/.]+: )<path>: <no-file>|error: no such file or directory: '<path>'"
         r"|Cannot open source file: '<path>'|'<path>' doesn't match any files|Cannot find source file:\n<path>"
         r"|No rule to make target [`']([\w./-]+\.\w+)'|'<path>', needed by <any>missing and no known rule",
     ),

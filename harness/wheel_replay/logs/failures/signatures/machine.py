@@ -114,6 +114,13 @@ ROWS = (
         rank=Rank.HINT,
     ),
     Signature(
+        "other-release",
+        "no-distribution",
+        r"Requested <name><any> has (?:inconsistent|different) (?:version|name(?!<any>'unknown'))",
+        advice="pip discards this sdist, because its metadata gives another name or version than its file name. "
+        "Its maintainer should release it again. Until then, use another release.",
+    ),
+    Signature(
         "no-version",
         "no-distribution",
         r"Could not find (?:a version that satisfies|any downloads that satisfy) the requirement <name>"

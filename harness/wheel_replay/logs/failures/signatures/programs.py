@@ -2,6 +2,8 @@
 
 from wheel_replay.logs.failures.signature import Rank, Signature
 
+_SHELL = r"^(?:\S*sh|\S*configure|\S+\.sh): (?:(?:line )?\d+: )?<path>: (?:command )?not found"
+
 ROWS = (
     Signature(
         "rust",
@@ -11,6 +13,10 @@ ROWS = (
         r"|Rust not found, installing",
         "rustc",
         Rank.SYMPTOM,
+    ),
+    # maturin fetches a toolchain where it finds none. If that fails, the lack is still the root.
+    Signature(
+        "rust-download", "missing-tool", r"Rust not found, installing", "rustc", given=r'^File "\S*/puccinialin/'
     ),
     Signature(
         "cargo",
@@ -75,11 +81,17 @@ ROWS = (
     Signature(
         "qmake", "missing-tool", r"pyqtbuild.builder\.py.*\n\S+PyProjectOptionException|working qmake on PATH", "qmake"
     ),
+    # Builds often carry on after a shell's complaint. Not where its status, or the same words again, follow.
+    Signature(
+        "shell-at-last",
+        "missing-tool",
+        _SHELL + r"(?=\n(?:.*\n){0,40}?(?:.*(?:exit status|error) 127\b(?! \(ignored)|\1 not found))",
+        rank=Rank.SYMPTOM,
+    ),
     Signature(
         "shell",
         "missing-tool",
-        r"^(?:\S*sh|\S*configure|\S+\.sh): (?:(?:line )?\d+: )?<path>: (?:command )?not found"
-        r"|^'<name>' is not recognized as an internal or external|Command '(?:\[')?<path><any>exit status 127",
+        _SHELL + r"|^'<name>' is not recognized as an internal or external|Command '(?:\[')?<path><any>exit status 127",
         rank=Rank.HINT,
     ),
     Signature("cuda", "missing-tool", r"CUDA_HOME environment variable is not set|nvcc was not found", "nvcc"),

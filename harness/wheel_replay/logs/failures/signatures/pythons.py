@@ -1,6 +1,7 @@
 """The package does not fit this Python. Missing standard modules are in `modules`, as any other module."""
 
 from wheel_replay.logs.failures.signature import Rank, Signature
+from wheel_replay.logs.failures.signatures.compilers import C_ERROR
 
 _PYTHON_2 = "The package is written for Python 2. Use a later release of it, or a port."
 _C_API = "The C code uses a part of Python's C API that this Python lacks. Use another release, or another Python."
@@ -91,6 +92,15 @@ ROWS = (
         rf"|error: '{_SYMBOL}' (?:undeclared|was not declared)"
         r"|error: lvalue required as <any>\n(?:\d+ \| )?<any>(Py_TYPE|Py_SIZE|Py_REFCNT)\(",
         advice=_C_API,
+    ),
+    # The first error can be any; Python 2's names show further down, often only in a warning's quoted code.
+    Signature(
+        "python-2-c",
+        "python-incompatible",
+        C_ERROR,
+        rank=Rank.SYMPTOM,
+        given=r"\b(?-i:Py_InitModule\d?|Py_FindMethod|staticforward)\b",
+        advice=_PYTHON_2,
     ),
     Signature(
         "refuses-python",

@@ -70,7 +70,7 @@ ROWS = (
         "missing-library",
         r"(?:\bset|\bdefine|\bspecify|KeyError:) (?:the )?(?:environment variable )?<q>\$?"
         r"(?-i:([A-Z][A-Z\d]+)_(?:HOME|ROOT|DIR|PREFIX))\b"
-        r"|\b(?-i:([A-Z][A-Z\d]+)_(?:HOME|ROOT|DIR|PREFIX))<q> (?:environment variable )?"
+        r"|\b(?-i:([A-Z][A-Z\d]+?)_?(?:HOME|ROOT|DIR|PREFIX))<q> (?:environment variable )?"
         r"(?:is not|not|must be) (?:set|def)",
     ),
 )
