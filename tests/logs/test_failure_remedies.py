@@ -55,7 +55,9 @@ def test_nobody_is_told_to_install_a_packages_own_module(module):
 
 def test_a_namespace_is_installed_by_its_whole_name():
     failure = find_failure(events("ModuleNotFoundError: No module named 'kit.helper'"), "kit.demo", None)
-    assert "pip install kit.helper " in remedy(failure, SPEC, lambda failure: None)
+    assert "pip install kit.helper " in remedy(
+        failure, BuildSpec(log="build.log", package="kit.demo"), lambda failure: None
+    )
 
 
 def test_a_file_of_another_machine_is_not_blamed_on_the_sdist():
