@@ -392,3 +392,47 @@ def test_a_package_that_its_metadata_renames_keeps_the_name_that_the_index_knows
 def test_a_legacy_version_rules_out_the_pips_that_refuse_it(version, legacy):
     spec = read(BAD.replace("Using pip 24.2", "Using").replace("demo-kit==1.0", f"demo-kit=={version}"))
     assert (spec.version, spec.tools["pip"].endswith("<24.1")) == (version, legacy)
+
+
+OLD_NESTED_FAILURE = """\
+Collecting demo==1.0
+  Running setup.py (path:/tmp/pip-wheel-x/demo/setup.py) egg_info for package demo
+    Running command python setup.py egg_info
+      ERROR: Command errored out with exit status 1:
+       command: /usr/bin/python3 -u -c x bdist_wheel
+           cwd: /tmp/pip-wheel-y/helper/
+      Complete output (2 lines):
+      running build_ext
+      a.c:1:10: fatal error: dep.h: No such file or directory
+      ----------------------------------------
+      ERROR: Failed building wheel for helper
+    ERROR: Failed to build one or more wheels
+    CalledProcessError: Command '['python3', '-m', 'pip', '-q', 'wheel', '-w', 'x', 'helper']' returned non-zero
+ERROR: Command errored out with exit status 1: python setup.py egg_info Check the logs for full command output.
+"""
+NEW_NESTED_FAILURE = """\
+Collecting demo==1.0
+  Preparing metadata (setup.py): started
+  Running command python setup.py egg_info
+    error: subprocess-exited-with-error
+    x Building wheel for helper (pyproject.toml) did not run successfully.
+    -> [2 lines of output]
+        running build_ext
+        a.c:1:10: fatal error: dep.h: No such file or directory
+        [end of output]
+    ERROR: Failed building wheel for helper
+  ERROR: Failed to build one or more wheels
+  CalledProcessError: Command '['python3', '-m', 'pip', '-q', 'wheel', '-w', 'x', 'helper']' returned non-zero
+  ERROR: python setup.py egg_info exited with 1
+  Preparing metadata (setup.py): finished with status 'error'
+ERROR: metadata generation failed
+"""
+
+
+@pytest.mark.parametrize("text", [OLD_NESTED_FAILURE, NEW_NESTED_FAILURE], ids=["pip 20", "pip 23"])
+def test_a_setup_requires_that_fails_belongs_to_its_parent(text):
+    spec, flat = read(stamped(text)), read(piplogs.collapsed(stamped(text)))
+    for each in (spec, flat):
+        assert (each.package, each.failure.subject, each.failure.phase) == ("demo", "dep.h", "metadata")
+    assert spec.failure.dependency == "helper"
+    assert "running build_ext" not in {text for _, _, text in piplogs.steps(spec)}

@@ -11,6 +11,10 @@ from support.projects import MODULE_IN_C
 from support.recording import Machine
 from wheel_replay import Options
 from wheel_replay.compare.elf import describe_extensions
+from wheel_replay.replay.methods import PLAIN
+from wheel_replay.replay.preparation import prepare
+from wheel_replay.replay.pursuit import Pursuit
+from wheel_replay.sources import Sources
 
 pytestmark = pytest.mark.replay
 EXTENSION = 'ext_modules=[Extension("demo", {})]'
@@ -104,6 +108,24 @@ def test_an_old_python_stands_in_and_still_makes_arm_code(recorded, tmp_path):
     (extension,) = describe_extensions(Path(result.wheel.path))
     assert (extension.member, extension.machine) == ("demo.cpython-37m-arm-linux-gnueabihf.so", "ARM")
     assert "stand-in" in {deviation.kind for deviation in result.deviations}
+
+
+@pytest.mark.slow
+def test_a_wrong_guess_at_the_tools_is_mended_also_where_no_hash_is_searched(recorded, tmp_path):
+    log = recorded("", EXTENSION.format(["demo.c"]), {"demo.c": MODULE_IN_C}, Machine("3.7"))
+    (spec,), settings = wheel_replay.parse(log), wheel_replay.load_settings()
+    plan, builder, _ = prepare(spec, Options(), Sources(settings))
+    # This setuptools does not log what it copies.
+    finding = Pursuit(spec, Options(), builder).run(plan.with_tools({"setuptools": "60.0.3"}), [PLAIN], what_if=False)
+    assert builder.builds > 1
+    assert not any(finding.trial.log_gaps)
+
+
+@pytest.mark.slow
+def test_the_wheel_that_wrote_a_newer_setuptools_metadata_is_found(recorded, tmp_path):
+    machine = Machine("3.9", {"pip": "24.2", "setuptools": "75.1.0", "wheel": "0.41.2"})
+    log = recorded(arguments='install_requires=["Other_Kit>=1.2"]', machine=machine)
+    assert_identical(wheel_replay.verify(log, out=tmp_path), log)
 
 
 def test_the_original_wheel_settles_what_the_log_cannot(recorded, tmp_path):

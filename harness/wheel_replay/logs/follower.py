@@ -138,11 +138,11 @@ class Follower:
         if self._step is None and (phase := step_phase(match["command"])):
             self._start_step(line, match["command"], phase)
         if self._step is not None:
-            self._step.running = True
+            self._step.command = self._step.command or line
 
     def _on_build_step(self, line: Line, match: Match) -> None:
         step = self._start_step(line, match["label"], step_phase(match["label"]) or "collect")
-        step.running = step.package.queued = True
+        step.command, step.package.queued = line, True
 
     def _on_step_failed(self, line: Line, match: Match) -> None:
         step = self._step_closed_by(line, match["label"], step_phase(match["label"]) or "collect")
@@ -162,6 +162,8 @@ class Follower:
 
     def _on_wheel_failed(self, line: Line, match: Match) -> None:
         package = self.run.find(match["name"])
+        if package is None and packages.failed_before_building(self.run):
+            return
         if package is None or package.failed_at is None:
             package = self._step_closed_by(line, f"Building wheel for {match['name']}", "wheel").package
         self.run.current = package

@@ -22,6 +22,11 @@ def turn_to_step(run: Run, line: int, name: str | None, phase: Phase) -> Package
     return package
 
 
+def failed_before_building(run: Run) -> bool:
+    """A stranger that fails next is that package's `setup_requires`, in a log with no indentation to show it."""
+    return run.current is not None and run.current.phase == "metadata" and run.current.failed_at is not None
+
+
 def _current(run: Run, line: int) -> Package:
     run.current = run.current or run.add(None, line)
     return run.current
@@ -160,7 +165,7 @@ def _on_discarded(run: Run, line: int, match: Match) -> None:
 
 def _on_no_version(run: Run, line: int, match: Match) -> None:
     release = release_of_requirement(match["requirement"])
-    if release and not _seeks_build_requirements(run):
+    if release and not _seeks_build_requirements(run) and (run.find(release.name) or not failed_before_building(run)):
         _turn_to(run, line, release.name)
     _on_discarded(run, line, match)
 

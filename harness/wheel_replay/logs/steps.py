@@ -24,7 +24,7 @@ class Step:
         self.label = label
         self.phase = phase
         self.bounded = bounded  # pip will say when it ends
-        self.running = False  # pip has logged the command
+        self.command: Line | None = None  # once pip has logged it. Its output is indented as it is
         self.exited = False
         self.spoke = False
         self._spinning = " ..." in line.text
@@ -32,6 +32,7 @@ class Step:
         self._first_event = len(package.events)
         self._inner: list[str] = []  # the open steps of a nested pip
         self._inner_failed = False
+        self._in_nested_report = False
         self._in_traceback = False
         self._install = Install(label, defaultdict(list))
         # The wheel of `pip install` that failed is tried again as `setup.py install`: the same steps a second time.
@@ -48,13 +49,15 @@ class Step:
         topic = message.topic
         if self.exited or self._is_left_by(line, message):
             return False
+        if self._in_nested_report or self._opens_nested_report(line, message):
+            return True
         if topic == "step":
             return self._holds_step(line, message.match)
         if self._inner or topic in _AMBIGUOUS:
             return True
         if topic == "result":  # the end of a spinner's line, after the output that cut it in two
             return not self._spinning
-        if topic == "build_step" or (topic in _BEFORE_COMMAND and not self.running):
+        if topic == "build_step" or (topic in _BEFORE_COMMAND and not self.command):
             return False
         if self.phase == "build-dependencies":
             return self._holds_nested(line, message)
@@ -64,7 +67,7 @@ class Step:
 
     def is_ended_by(self, line: Line, message: Message) -> bool:
         """Whether a message of the outer pip shows the step to be over without saying so."""
-        if message.topic in ("step", "result") or (message.topic in _BEFORE_COMMAND and not self.running):
+        if message.topic in ("step", "result") or (message.topic in _BEFORE_COMMAND and not self.command):
             return False
         return not self.bounded or self._is_left_by(line, message)
 
@@ -76,6 +79,14 @@ class Step:
         if topic == "tempdir" and "-tracker-" in line.text:
             return True
         return line.indent < self._indent and topic not in _AMBIGUOUS and topic != "result"
+
+    def _opens_nested_report(self, line: Line, message: Message) -> bool:
+        """`setup_requires` runs a quiet pip, which shows only when it fails, and then in the outer one's words."""
+        if self.command is None or not self._has_steps:
+            return False
+        if message.topic == "step_failed":
+            return self.phase != "wheel" and step_phase(message.match["label"]) == "wheel"
+        return message.topic == "exited" and line.indent > self.command.indent
 
     def _holds_step(self, line: Line, match: re.Match[str]) -> bool:
         label = match["label"]
@@ -102,12 +113,15 @@ class Step:
         if message is not None and message.topic == "link":
             self._note(line, message)
             return
+        if message is not None:
+            goes_on = self._in_nested_report and message.topic not in ("output_ends", "blame")
+            self._in_nested_report = goes_on or self._opens_nested_report(line, message)
         kind: EventKind
         if message is not None and (message.topic == "step" or not self._has_steps):
             kind = self._nested_kind(line, message)
         elif self._in_traceback:
             kind = "chatter"
-        elif self._has_steps and not self._inner:
+        elif self._has_steps and not (self._inner or self._in_nested_report):
             kind = output_kind(text)
             if kind == "compile":
                 text = " ".join(text.split())  # as in a log that lost its line breaks

@@ -22,7 +22,7 @@ ERAS = {
     "setuptools": (
         1,
         "38.6 39.1 40.7 40.8 50.1 56.1 58.0.2 59.2 61.1 62.1 62.2 62.3 65.6 68.1 68.2 69.1 69.3 70.1 72.2 "
-        "75.3.1 75.4 75.7 75.8 75.8.1 76.1",
+        "75.3.1 75.4 75.6 75.7 75.8 75.8.1 76.1",
     ),
     "wheel": (2, "0.32.1 0.33.2 0.33.5 0.38.1 0.41.1 0.41.3"),
 }
@@ -31,6 +31,7 @@ EVERY_RELEASE = (9, "")  # for a tool that writes its version into compiled code
 MAX_OTHERS = 12
 MAX_OTHER_PYTHONS = 3
 WITHOUT_OWN_BDIST_WHEEL = "<70.1"
+WITH_INSTALLED_WHEELS_METADATA = ">=71,<75.6"  # has its own bdist_wheel, which still calls wheel to write METADATA
 
 
 class Openings:

@@ -95,7 +95,8 @@ class Pursuit:
     def _on_fitting_machine(self, trial: Trial) -> Trial:
         """Where the new log shows that a guess was wrong, tries others that also fit the old one."""
         failure = self._spec.failure
-        if trial.restored or not any(trial.log_gaps) or trial.built or (failure and failure.kind in MACHINE_FAULTS):
+        left_to_search = trial.built and not has_other_compiler(self._spec, trial.plan, self._options.pins.root)
+        if trial.restored or not any(trial.log_gaps) or left_to_search or (failure and failure.kind in MACHINE_FAULTS):
             return trial
         if trial.attempt.blocked and trial.attempt.wheel is None:
             return trial  # no other machine would get its download either

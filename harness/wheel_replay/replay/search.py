@@ -7,9 +7,9 @@ from itertools import count
 
 from wheel_replay.compare import stamps
 from wheel_replay.errors import LimitError, UnavailableError
-from wheel_replay.planning.alternatives import Openings
+from wheel_replay.planning.alternatives import WITH_INSTALLED_WHEELS_METADATA, Openings
 from wheel_replay.planning.plan import Plan
-from wheel_replay.planning.versions import python_key
+from wheel_replay.planning.versions import in_range, python_key
 from wheel_replay.replay.trials import Contents, Trial, Trials
 lazy from wheel_replay.compare.variation import HASH_SEED, NOTHING, Variation
 lazy from wheel_replay.replay.diagnosis import variation_of
@@ -110,9 +110,9 @@ class Search:
         named = ["setuptools" if generator == "wheel" else generator, *base.plan.tools]
         for tool in dict.fromkeys(name for name in named if name not in (None, "pip", "wheel")):
             yield from (attempt(base, plan) for plan in self._openings.eras(base.plan, str(tool)))
-        # Before setuptools 70.1, wheel rewrites the metadata. All its eras are tried once; then those that told.
+        # All of wheel's eras are tried once; then those that told.
         telling: dict[Contents, str] = {}
-        for start in sorted((trial for trial in variants.values() if _generator(trial) == "wheel"), key=_promise):
+        for start in sorted((trial for trial in variants.values() if _wheel_wrote_metadata(trial)), key=_promise):
             plans = [start.plan.with_tools({"wheel": version}) for version in telling.values()]
             for plan in plans or self._openings.eras(start.plan, "wheel"):
                 yield (trial := attempt(start, plan))
@@ -192,6 +192,13 @@ def _promise(trial: Trial) -> tuple[object, ...]:
 def _generator(trial: Trial) -> str | None:
     generator = trial.attempt.wheel and stamps.generator(trial.attempt.wheel.data)
     return _project(generator[0]) if generator else None
+
+
+def _wheel_wrote_metadata(trial: Trial) -> bool:
+    generator = trial.attempt.wheel and stamps.generator(trial.attempt.wheel.data)
+    name, version = generator or ("", "")
+    borrows = name == "setuptools" and "wheel" in trial.plan.tools and in_range(version, WITH_INSTALLED_WHEELS_METADATA)
+    return name == "wheel" or borrows
 
 
 def _project(generator: str) -> str:
