@@ -92,6 +92,18 @@ def test_lines_that_look_like_another_cause(lines, expected):
     assert cause(*lines) == expected
 
 
+@pytest.mark.parametrize("level", ["", "WARNING: "])
+def test_the_reason_for_discarding_an_sdist_is_read_past_its_addresses(level):
+    url = f"https://files.example/{'a' * 300}"
+    line = f"{level}Discarding {url}. Requested unknown from {url} has different name in metadata: 'UNKNOWN'"
+    assert cause(line, NO_VERSION.format("3")) == ("build-tool-incompatible", "setuptools")
+
+
+def test_a_crash_of_a_nested_pip_is_known_by_its_exception():
+    crash = "pip._vendor.helper.HelperError: one"
+    assert crash in failure_of("ERROR: Exception:", "Traceback (most recent call last):", crash).lines
+
+
 def test_a_guess_gives_way_to_any_other_match():
     assert cause("/bin/sh: 1: swig: not found", "Exception: please set DEP_HOME") == ("missing-tool", "swig")
 

@@ -54,6 +54,17 @@ def test_a_project_with_a_crate_builds_to_an_arm_wheel_and_its_log_verifies(file
 
 
 @pytest.mark.replay
+@pytest.mark.slow
+def test_the_random_number_in_maturins_sbom_is_shown(registry, tmp_path):
+    project = MATURIN["pyproject.toml"].partition("[tool.maturin.sbom]")[0]
+    files = {**MATURIN, "pyproject.toml": project, "Cargo.lock": registry.lock("demo", "1.0.0", DEFAULT_SOURCE)}
+    report = build(write_sdist(tmp_path, files), tmp_path / "out", "--json", "--check-reproducible").json
+    (varies,) = report["varies"]
+    assert "/sboms/" in varies["subject"]
+    assert "likely randomness" in varies["message"]
+
+
+@pytest.mark.replay
 @pytest.mark.parametrize(
     ("lock", "said"),
     [

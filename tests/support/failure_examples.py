@@ -404,7 +404,16 @@ go-source | compile-error | main.go
 compiler-option | compile-error | -msse2
 gcc: error: unrecognized command-line option '-msse2'
 
-linker-symbol | compile-error | counter
+flit-4 | build-tool-incompatible | flit_core
+flit_core.config.ConfigError: The [tool.flit.metadata] table is no longer supported. Require flit_core<4
+
+old-toml | build-tool-incompatible | pip
+pip._vendor.pytoml.core.TomlError: /tmp/pip-install-abcdefgh/helper/pyproject.toml(87, 1): msg
+
+linker-symbol | compile-error | helper
+a.c:(.text+0x8): undefined reference to `helper'
+
+common-symbol | compile-error | counter
 /usr/bin/ld: b.o:(.bss+0x0): multiple definition of `counter'; a.o:(.bss+0x0): first defined here
 
 linker-input | compile-error | vendor/libdep.so

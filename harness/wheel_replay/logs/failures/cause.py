@@ -16,7 +16,7 @@ _CONTEXT_LINES = 4
 _PROBE = (
     r"conftest\.|_configtest|CMakeTmp|CMakeScratch|^/tmp/(?!pip)[^\s:]*(?:tmp|test)[^\s:/]*(?:/[^\s:/]+)?\.c(?:pp)?:"
 )
-_WARNING = r"\W*(?:\S+ )?\w*warn(?:ing)?\b|-- "
+_WARNING = r"\W*(?:\S+ )?\w*warn(?:ing)?\b(?!: Discarding )|-- "
 _HAD_DISTUTILS = {f"3.{minor}" for minor in range(12)}
 
 

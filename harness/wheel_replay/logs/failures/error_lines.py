@@ -16,7 +16,8 @@ _PIP = (
     r"|failed-wheel-build|Failed (?:building|to build|cleaning)|Could not build wheels|Command errored out|exit code: "
     r"|Command .*failed with error code|Complete output|\d+ lines of output|end of output|See above"
     r"|No available output|(?:note|hint|cwd|command|full command|notice)\b\W|bold magenta|Encountered error while"
-    r"|Cleaning up|Remov(?:ed|ing) |Exception information|pip\._|DEPRECATION|WARNING: (?:Discarding|You are using)"
+    r"|Cleaning up|Remov(?:ed|ing) |Exception information|pip\._internal\.exceptions|DEPRECATION"
+    r"|WARNING: (?:Discarding|You are using)"
     r"|You (?:are using pip|should consider)|Created temporary|Running (?:command|setup\.py)"
     r"|.*(?:did not run successfully|exited with -?\d+$|finished with status|\.\.\. error$|: started$)|$)"
 )

@@ -57,7 +57,7 @@ class Step:
 
     def __init__(self, events: Sequence[Event]) -> None:
         self.events = _bounded(list(_worth_reading(_unescaped(_failed_stretches(events))))) or [events[-1]]
-        self.lines = [" ".join(event.text[:_LINE_LIMIT].translate(_PLAIN_QUOTES).split()) for event in self.events]
+        self.lines = [_plain(event.text) for event in self.events]
         self.text = "\n".join(self.lines)
         self._folded = folded(self.text)
         self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
@@ -75,6 +75,12 @@ class Step:
     def stage_of(self, index: int) -> int:
         """How often the build had moved on by that line."""
         return bisect_right(self._progress, index)
+
+
+def _plain(text: str) -> str:
+    if text.startswith(("Discarding ", "WARNING: Discarding ")):  # the reason comes after several long addresses
+        text = re.sub(r"https?://\S+", "URL", text)
+    return " ".join(text[:_LINE_LIMIT].translate(_PLAIN_QUOTES).split())
 
 
 def _failed_stretches(events: Sequence[Event]) -> list[Event]:

@@ -148,6 +148,14 @@ ROWS = (
         r"ERROR: <any>(?:(?:for|with) scikit-build-core >= \d|if minimum-version is set to|minimum-version must be at)"
         r"|scikit-build-core version \S+ is too old",
     ),
+    _row("flit-4", "flit_core", "flit_core<4", r"table is no longer supported<any>flit_core<4"),
+    _row(
+        "old-toml",
+        "pip",
+        None,
+        r"^pip\._vendor\.(?:py)?toml\.[\w.]*Error: ",
+        "This pip cannot read today's TOML: pip install -U pip",
+    ),
     _row("poetry-config", "poetry-core", None, r"The Poetry configuration is invalid"),
     _row(
         "wrong-version",

@@ -30,8 +30,14 @@ ROWS = (
         "Make setup.py pass it only where it applies.",
     ),
     _row(
+        "common-symbol",
+        r"multiple definition of [`']([^'\n]+)'",
+        advice="From gcc 10 on, two C files may not define one variable. Use a later release, or:"
+        " export CFLAGS=-fcommon",
+    ),
+    _row(
         "linker-symbol",
-        r"(?:undefined reference to|multiple definition of) [`']([^'\n]+)'|unresolved external symbol (\S+)"
+        r"undefined reference to [`']([^'\n]+)'|unresolved external symbol (\S+)"
         r"|Undefined symbols for architecture \w+:\n\"(\w+)\"",
     ),
     _row(
