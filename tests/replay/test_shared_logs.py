@@ -79,17 +79,21 @@ def test_requirements_from_a_set_are_named(tmp_path):
     assert "METADATA (the order of Requires-Dist)" in result.reason
 
 
+def unhurried():
+    """So that a busy machine gives the same verdict."""
+    return wheel_replay.load_settings(budget=3600)
+
+
 @pytest.mark.slow
 def test_a_size_that_the_varying_member_cannot_explain_does_not_pass(tmp_path):
     log = shared_log("piwheels/mosaicml-*").read_text()
     (tmp_path / "a.log").write_text(re.sub(r"size=(\d+)", lambda size: f"size={int(size[1]) + 5000}", log))
-    assert wheel_replay.verify(tmp_path / "a.log", out=tmp_path).verdict == "different"
+    assert wheel_replay.verify(tmp_path / "a.log", settings=unhurried(), out=tmp_path).verdict == "different"
 
 
 @pytest.mark.parametrize("name", cases(HASHED, quick=["tomli"]))
 def test_another_hash_never_passes(name, tmp_path):
     (tmp_path / "a.log").write_bytes(with_other_hash((LOGS / name).read_bytes()))
-    unhurried = wheel_replay.load_settings(budget=3600)  # so that a busy machine gives the same verdict
-    result = wheel_replay.verify(tmp_path / "a.log", out=tmp_path, settings=unhurried)
+    result = wheel_replay.verify(tmp_path / "a.log", out=tmp_path, settings=unhurried())
     assert result.verdict in (("different",) if name.startswith("recorded") else ("different", "inconclusive"))
     assert "hash" in {difference.kind for difference in result.differences}
