@@ -189,14 +189,17 @@ def _promise(trial: Trial) -> tuple[object, ...]:
     return trial.log_gaps, trial.size_gap
 
 
+def _generator_release(trial: Trial) -> tuple[str, str] | None:
+    return stamps.generator(trial.attempt.wheel.data) if trial.attempt.wheel else None
+
+
 def _generator(trial: Trial) -> str | None:
-    generator = trial.attempt.wheel and stamps.generator(trial.attempt.wheel.data)
-    return _project(generator[0]) if generator else None
+    release = _generator_release(trial)
+    return _project(release[0]) if release else None
 
 
 def _wheel_wrote_metadata(trial: Trial) -> bool:
-    generator = trial.attempt.wheel and stamps.generator(trial.attempt.wheel.data)
-    name, version = generator or ("", "")
+    name, version = _generator_release(trial) or ("", "")
     borrows = name == "setuptools" and "wheel" in trial.plan.tools and in_range(version, WITH_INSTALLED_WHEELS_METADATA)
     return name == "wheel" or borrows
 
